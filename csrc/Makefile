@@ -1,0 +1,84 @@
+# Builds thermolua.core. LuaRocks overrides CFLAGS, so what the code needs is in other variables.
+#   make [BUILD=dir] [SANITIZE=1]      the module, as $(BUILD)/thermolua/core.so
+#   make install LIBDIR=dir LUADIR=dir
+
+BUILD ?= ../.build/$(if $(SANITIZE),sanitize,release)
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+LUA_INCDIR ?= $(shell $(PKG_CONFIG) --variable=includedir lua5.4)/lua5.4
+
+# pkg-config name : Debian package
+REQUIRED := openblas:libopenblas-dev lapacke:liblapacke-dev libtiff-4:libtiff-dev \
+            libpng:libpng-dev zlib:zlib1g-dev cairo:libcairo2-dev
+OPTIONAL ?= matio charls
+
+installed = $(shell $(PKG_CONFIG) --exists $(1) && echo $(1))
+module_of = $(firstword $(subst :, ,$(1)))
+MISSING := $(foreach r,$(REQUIRED),$(if $(call installed,$(call module_of,$(r))),,$(lastword $(subst :, ,$(r)))))
+ifneq ($(strip $(MISSING)),)
+$(error missing libraries; on Debian: apt-get install pkg-config $(strip $(MISSING)))
+endif
+FOUND := $(foreach module,$(OPTIONAL),$(call installed,$(module)))
+MODULES := $(foreach r,$(REQUIRED),$(call module_of,$(r))) $(FOUND)
+
+SOURCE_FLAGS := -std=c11 -D_GNU_SOURCE -I. -isystem $(LUA_INCDIR) -Wall -Wextra -Wshadow -Wvla \
+                $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(MODULES))) \
+                $(if $(filter matio,$(FOUND)),-DTL_HAVE_MATIO) \
+                $(if $(filter charls,$(FOUND)),-DTL_HAVE_CHARLS)
+SANITIZE_FLAGS := -O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+CODE_FLAGS := -fPIC -pthread -fvisibility=hidden -fno-math-errno -ftree-vectorize \
+              $(if $(SANITIZE),$(SANITIZE_FLAGS))
+# nodelete: the worker threads outlive the interpreter's dlclose.
+LINK_FLAGS := -shared -Wl,-z,nodelete
+LIBRARIES := $(shell $(PKG_CONFIG) --libs $(MODULES)) -lm
+
+# Each *.simd.c is compiled once per instruction set; base/simd.h picks one at run time.
+INSTRUCTION_SETS := portable $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),avx2 avx512)
+SIMD_FLAGS := -ffp-contract=fast $(if $(SANITIZE),,-O3)
+SIMD_FLAGS_avx2 := -mavx2 -mfma
+SIMD_FLAGS_avx512 := $(SIMD_FLAGS_avx2) -mavx512f -mavx512vl -mavx512dq -mavx512bw
+
+SIMD_SOURCES := $(wildcard */*.simd.c)
+SOURCES := $(filter-out $(SIMD_SOURCES),$(wildcard */*.c))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) \
+           $(foreach set,$(INSTRUCTION_SETS),$(SIMD_SOURCES:%.simd.c=$(BUILD)/%.$(set).o))
+COMPILE = $(CC) $(CPPFLAGS) $(CFLAGS) $(SOURCE_FLAGS) $(CODE_FLAGS) -MMD -MP -c $< -o $@
+MODULE := $(BUILD)/thermolua/core.so
+
+$(MODULE): $(OBJECTS)
+	@mkdir -p $(@D)
+	$(CC) $(CODE_FLAGS) $(LINK_FLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@.new && mv $@.new $@
+
+# Rewritten when the flags change, as they do when an optional library is installed.
+SIGNATURE := $(CC) $(CPPFLAGS) $(CFLAGS) $(SOURCE_FLAGS) $(CODE_FLAGS) $(SIMD_FLAGS)
+$(BUILD)/flags: FORCE
+	@mkdir -p $(@D)
+	@echo '$(SIGNATURE)' | cmp -s - $@ || echo '$(SIGNATURE)' > $@
+
+$(BUILD)/%.o: %.c $(BUILD)/flags
+	@mkdir -p $(@D)
+	$(COMPILE)
+
+define simd_rule
+$(BUILD)/%.$(1).o: %.simd.c $(BUILD)/flags
+	@mkdir -p $$(@D)
+	$$(COMPILE) $(SIMD_FLAGS) $(SIMD_FLAGS_$(1)) -DTL_SIMD_SET=$(1)
+endef
+$(foreach set,$(INSTRUCTION_SETS),$(eval $(call simd_rule,$(set))))
+
+install: $(MODULE)
+	install -D $(MODULE) "$(LIBDIR)/thermolua/core.so"
+	mkdir -p "$(LUADIR)"
+	cp -R ../lua/thermolua "$(LUADIR)/"
+
+# For the checkers, the fuzzers and the specs' own C helpers.
+source-flags:
+	@echo $(SOURCE_FLAGS)
+libraries:
+	@echo $(LIBRARIES)
+
+clean:
+	rm -rf $(BUILD)
+
+.PHONY: install source-flags libraries clean FORCE
+-include $(OBJECTS:.o=.d)

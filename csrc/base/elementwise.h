@@ -1,0 +1,34 @@
+/* Item-by-item arithmetic on tensors of one shape, of any strides and types. It is done in
+ * float64 and rounded once. The output must not overlap an input. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/context.h"
+#include "base/tensor.h"
+
+typedef enum { TL_COPY, TL_NEGATE, TL_ABS, TL_EXP, TL_LOG, TL_SQRT, TL_IS_FINITE } tl_unary;
+
+/* Comparisons give 1 and 0. */
+typedef enum {
+    TL_ADD,
+    TL_SUBTRACT,
+    TL_MULTIPLY,
+    TL_DIVIDE,
+    TL_POWER,
+    TL_GREATER,
+    TL_LESS,
+    TL_EQUAL
+} tl_binary;
+
+tl_status tl_tensor_map(tl_context *ctx, tl_unary operation, const tl_tensor *x,
+                        const tl_tensor *out);
+
+tl_status tl_tensor_combine(tl_context *ctx, tl_binary operation, const tl_tensor *a,
+                            const tl_tensor *b, const tl_tensor *out);
+
+/* Standard normal numbers that depend on the seed and the item's position alone. */
+tl_status tl_tensor_fill_normal(tl_context *ctx, uint64_t seed, const tl_tensor *out);
+
+/* Fails, naming the place, at the first NaN or infinity. `name` is how the message calls t. */
+tl_status tl_tensor_require_finite(tl_context *ctx, const tl_tensor *t, const char *name);

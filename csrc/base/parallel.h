@@ -1,0 +1,23 @@
+/* One pool of threads for the whole library.
+ *
+ * Tasks go to whichever thread is free, and the caller works too and never waits for a thread to
+ * arrive, so a busy machine costs little. Results must therefore not depend on who runs a task:
+ * scratch is per worker, but partial sums are per task and are added in task order. */
+#pragma once
+
+#include "base/context.h"
+
+enum { TL_MAX_THREADS = 256 };
+
+/* Threads that a new context gets: at first, the processors that this process may use. */
+size_t tl_thread_count(void);
+void tl_set_thread_count(size_t threads);
+
+/* worker < ctx->threads. A task takes no scratch and reports no progress. */
+typedef void tl_task(void *job, size_t task, size_t worker);
+
+/* Runs tasks 0 .. count-1. Ctrl-C is heeded between tasks, so each should be short. */
+tl_status tl_parallel(const tl_context *ctx, size_t count, tl_task *task, void *job);
+
+/* The same, deaf to Ctrl-C: for updates that must not be left half done. */
+void tl_parallel_whole(const tl_context *ctx, size_t count, tl_task *task, void *job);

@@ -1,0 +1,95 @@
+#include "bind/storage.h"
+
+#include <lauxlib.h>
+#include <string.h>
+
+#include "base/elementwise.h"
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "base/size.h"
+#include "bind/call.h"
+
+enum { ZEROED_PER_TASK = 2 << 20 };
+
+typedef struct {
+    char *data;
+    size_t bytes;
+} zero_job;
+
+static void zero_part(void *argument, size_t part, size_t worker) {
+    (void)worker;
+    const zero_job *job = argument;
+    const size_t first = part * ZEROED_PER_TASK;
+    memset(job->data + first, 0, tl_size_min(ZEROED_PER_TASK, job->bytes - first));
+}
+
+void tl_require_memory(lua_State *L, size_t bytes) {
+    if (bytes < TL_LARGE_BYTES)
+        return;
+    /* Dead tensors go first. A collection costs less than touching this much memory. */
+    lua_gc(L, LUA_GCCOLLECT);
+    if (bytes > tl_memory_available()) {
+        char message[TL_MESSAGE_SIZE];
+        tl_memory_explain(message, sizeof message, bytes);
+        tl_raise(L, "%s", message);
+    }
+}
+
+void *tl_push_storage(lua_State *L, size_t bytes) {
+    luaL_checkstack(L, 4, NULL);
+    tl_require_memory(L, bytes);
+    zero_job job = {tl_memory_adopt(lua_newuserdatauv(L, bytes + TL_ALIGNMENT, 0), bytes), bytes};
+    if (bytes <= ZEROED_PER_TASK)
+        zero_part(&job, 0, 0);
+    else
+        TL_CALL(L, TL_NO_PROGRESS,
+                tl_parallel(ctx, tl_size_blocks(bytes, ZEROED_PER_TASK), zero_part, &job));
+    return job.data;
+}
+
+void tl_push_view(lua_State *L, int owner, tl_tensor view) {
+    luaL_checkstack(L, 3, NULL);
+    owner = lua_absindex(L, owner);
+    *(tl_tensor *)lua_newuserdatauv(L, sizeof view, 1) = view;
+    luaL_setmetatable(L, TL_TENSOR_TYPE);
+    /* A view of a view holds the storage itself, so that no chain of headers builds up. */
+    if (luaL_testudata(L, owner, TL_TENSOR_TYPE))
+        lua_getiuservalue(L, owner, 1);
+    else
+        lua_pushvalue(L, owner);
+    lua_setiuservalue(L, -2, 1);
+}
+
+tl_tensor tl_push_tensor(lua_State *L, tl_dtype dtype, tl_shape shape) {
+    const size_t count = tl_shape_count(shape);
+    if (shape.rank == 0 || count == 0)
+        tl_raise(L, "a tensor cannot be empty, got the shape %s", tl_shape_text(shape).text);
+    void *data = tl_push_storage(L, tl_size_mul(count, tl_dtype_size(dtype)));
+    const tl_tensor t = tl_tensor_dense(data, dtype, shape);
+    tl_push_view(L, -1, t);
+    lua_remove(L, -2);
+    return t;
+}
+
+double *tl_push_vector(lua_State *L, size_t length) {
+    return tl_push_tensor(L, TL_FLOAT64, TL_SHAPE(length)).data;
+}
+
+tl_matrix tl_push_matrix(lua_State *L, size_t rows, size_t cols) {
+    return (tl_matrix){tl_push_tensor(L, TL_FLOAT64, TL_SHAPE(rows, cols)).data, rows, cols};
+}
+
+tl_matrix32 tl_push_matrix32(lua_State *L, size_t rows, size_t cols) {
+    return (tl_matrix32){tl_push_tensor(L, TL_FLOAT32, TL_SHAPE(rows, cols)).data, rows, cols};
+}
+
+tl_stack tl_push_stack(lua_State *L, size_t frames, size_t rows, size_t cols) {
+    float *data = tl_push_tensor(L, TL_FLOAT32, TL_SHAPE(frames, rows, cols)).data;
+    return (tl_stack){data, frames, rows, cols};
+}
+
+tl_tensor tl_push_copy(lua_State *L, const tl_tensor *source, tl_dtype dtype) {
+    const tl_tensor copy = tl_push_tensor(L, dtype, source->shape);
+    TL_CALL(L, TL_NO_PROGRESS, tl_tensor_map(ctx, TL_COPY, source, &copy));
+    return copy;
+}

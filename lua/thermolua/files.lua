@@ -1,0 +1,142 @@
+-- Safe writing: a file appears whole or not at all, and never in place of an input.
+local core = require "thermolua.core"
+local errors = require "thermolua.api.errors"
+local lfs = require "lfs"
+
+local files = {}
+
+---The files that each living input was read from, by absolute path.
+---@type table<any, string[]>
+local inputs = setmetatable({}, { __mode = "k" })
+
+---@param path string
+---@return string
+function files.absolute(path)
+  return path:find "^/" and path or lfs.currentdir() .. "/" .. path
+end
+
+---The ending of a file's name, in lower case and without its dot; "" if it has none.
+---@param path string
+---@return string
+function files.extension(path)
+  return (path:match "%.([^./]+)$" or ""):lower()
+end
+
+---Refuses writes to these files for as long as `owner` is alive.
+---@param owner table|userdata
+---@param paths string[]
+function files.protect(owner, paths)
+  local absolute = {}
+  for index, path in ipairs(paths) do
+    absolute[index] = files.absolute(path)
+  end
+  inputs[owner] = absolute
+end
+
+---Compares the files and not their names, which links make many.
+---@param target table attributes of an existing file
+---@return boolean
+local function is_input(target)
+  for _, paths in pairs(inputs) do
+    for _, path in ipairs(paths) do
+      local input = lfs.attributes(path)
+      if input and input.dev == target.dev and input.ino == target.ino then
+        return true
+      end
+    end
+  end
+  return false
+end
+
+---Raises if writing here would destroy an input, a folder or a device. Call it before long work.
+---@param path string
+function files.check_target(path)
+  local target = lfs.attributes(path)
+  if target and target.mode ~= "file" then
+    errors.raise("%s: expected a file's name to write to, got a %s", path, target.mode)
+  elseif target and is_input(target) then
+    collectgarbage() -- its owner may be dead already
+    if is_input(target) then
+      errors.raise("%s: this is an input, and is never overwritten; choose another name", path)
+    end
+  end
+end
+
+---Makes a folder, and those above it.
+---@param path string
+function files.make_folder(path)
+  for stop in (path .. "/"):gmatch "[^/]()/" do
+    local folder = path:sub(1, stop - 1)
+    local made, cause = lfs.mkdir(folder)
+    if not made and lfs.attributes(folder, "mode") ~= "directory" then
+      errors.raise("%s: cannot make the folder: %s", folder, cause)
+    end
+  end
+end
+
+---@param path string
+---@param ok any
+---@param cause? string
+local function check_step(path, ok, cause)
+  if not ok then
+    errors.raise("%s: cannot write: %s", path, cause)
+  end
+end
+
+local drafts = 0
+
+---Has `write` fill a hidden file beside `path`, which then takes its place in one step.
+---Missing folders are made. `write` raises the cause alone: the path is put in front of it.
+---@param path string
+---@param write fun(draft: string)
+function files.write_whole(path, write)
+  files.check_target(path)
+  local folder = path:match "^.*/" or "./"
+  files.make_folder(folder)
+  drafts = drafts + 1
+  local draft = ("%s.thermolua-%x-%d.part"):format(folder, math.floor(core.clock() * 1e9), drafts)
+  check_step(path, core.create_file(draft))
+  local _ <close> = setmetatable({}, {
+    __close = function()
+      os.remove(draft)
+    end,
+  })
+  local written, problem = pcall(write, draft)
+  if not written and (type(problem) ~= "string" or errors.is_interrupt(problem)) then
+    error(problem, 0)
+  end
+  check_step(path, written, problem)
+  check_step(path, core.sync_file(draft))
+  check_step(path, os.rename(draft, path))
+end
+
+---@param path string
+---@param text string
+function files.write_text(path, text)
+  files.write_whole(path, function(draft)
+    local file <close>, problem = io.open(draft, "wb")
+    local written = file
+    if file then
+      written, problem = file:write(text)
+    end
+    if written then
+      written, problem = written:flush()
+    end
+    if not written then
+      errors.raise("%s", problem)
+    end
+  end)
+end
+
+---@param path string
+---@return string
+function files.read_text(path)
+  local file <close>, problem = io.open(path, "rb")
+  if not file then
+    error(problem, 0)
+  end
+  local text, cause = file:read "a"
+  return text or errors.raise("%s: %s", path, cause)
+end
+
+return files

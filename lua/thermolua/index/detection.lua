@@ -1,0 +1,1 @@
+-- The modules that declare the public names of one area: detection.

@@ -1,0 +1,4 @@
+-- The modules that declare the public names of one area: recordings.
+require "thermolua.sequence"
+require "thermolua.sequence.prepare"
+require "thermolua.methods"

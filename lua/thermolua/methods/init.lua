@@ -1,0 +1,90 @@
+-- What the methods share: each takes (seq, options), prepares the sequence, and gives a result.
+-- A method that is declared here is known to tl.compare, tl.sweep, batches and the command.
+local Result = require "thermolua.result"
+local Sequence = require("thermolua.sequence").Sequence
+local options = require "thermolua.api.options"
+local topic = require("thermolua.api").topic "methods"
+local types = require "thermolua.api.types"
+
+---@class tl.MethodDeclaration
+---@field name string "pct"
+---@field summary string
+---@field details? string
+---@field options tl.Parameter[] its own; `prepare` and `progress` are added
+---@field class? tl.Class a descendant of Result, where the result has methods of its own
+---@field example string
+---Gives the result's `images`, `names` and `info`. Where it derives an option's value from the
+---data, it writes that into the options.
+---@field run fun(seq: tl.Sequence, options: table<string, any>): table
+
+---@class tl.Method: tl.MethodDeclaration
+---@field all_options tl.Parameter[]
+---@field call fun(seq: tl.Sequence, options?: table): tl.Result
+
+local methods = {
+  ---@type table<string, tl.Method>
+  by_name = {},
+  ---@type string[]
+  names = {},
+}
+
+---@type tl.Parameter
+methods.PREPARE = {
+  "prepare",
+  types.boolean,
+  "prepare the sequence if that is not yet done; false takes the frames as they are",
+  default = true,
+}
+
+---@type tl.Parameter
+methods.SEQUENCE = { "seq", Sequence.type, "the recording" }
+
+---@param seq tl.Sequence
+---@param given { prepare: boolean }
+---@return tl.Sequence
+function methods.prepared(seq, given)
+  return given.prepare and not seq.prepared and seq:prepare() or seq
+end
+
+---"PC1", "PC2", ...
+---@param prefix string
+---@param count integer
+---@return string[]
+function methods.numbered(prefix, count)
+  local names = {}
+  for index = 1, count do
+    names[index] = prefix .. index
+  end
+  return names
+end
+
+---@param declaration tl.MethodDeclaration
+---@return tl.Method
+function methods.define(declaration)
+  local method = declaration --[[@as tl.Method]]
+  local class = method.class or Result
+  method.all_options = options.join(method.options, { methods.PREPARE, options.progress })
+  method.call = topic.define {
+    name = "tl." .. method.name,
+    summary = method.summary,
+    details = method.details,
+    arguments = { methods.SEQUENCE },
+    options = method.all_options,
+    returns = { { class.name, "the images, the options as used, and the method's figures" } },
+    example = method.example,
+    run = function(seq, given)
+      seq = methods.prepared(seq, given)
+      local result = method.run(seq, given)
+      given.progress = nil
+      result.method, result.options = method.name, given
+      result.source, result.pixel_mm = seq.source, seq.pixel_mm
+      result.info.notes, result.info.prepared = result.info.notes or {}, seq.prepared
+      return class.new(result)
+    end,
+  }
+  methods.by_name[method.name] = method
+  methods.names[#methods.names + 1] = method.name
+  return method
+end
+
+return methods

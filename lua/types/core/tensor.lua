@@ -1,0 +1,21 @@
+---@meta _
+
+---@class thermolua.core
+---@field tensor_methods table
+---@field tensor_metatable table
+---@field is_tensor fun(value: any): boolean
+---@field zeros fun(shape: integer[], dtype: string): tl.Tensor
+---@field randn fun(shape: integer[], dtype: string, seed: integer): tl.Tensor
+---@field from_table fun(values: table, dtype: string): tl.Tensor
+---@field to_table fun(t: tl.Tensor): table
+---@field shape fun(t: tl.Tensor): integer[]
+---@field dtype fun(t: tl.Tensor): string
+---@field copy fun(t: tl.Tensor, dtype: string): tl.Tensor
+---@field transpose fun(t: tl.Tensor, a: integer, b: integer): tl.Tensor
+---@field slice fun(t: tl.Tensor, axis: integer, first: integer, last: integer): tl.Tensor
+---@field reshape fun(t: tl.Tensor, shape: integer[]): tl.Tensor
+---@field assign fun(t: tl.Tensor, value: tl.Tensor|number)
+---@field map fun(operation: string, t: tl.Tensor): tl.Tensor
+---@field combine fun(operation: string, a: tl.Tensor|number, b: tl.Tensor|number): tl.Tensor
+---@field reduce fun(reduction: string, t: tl.Tensor, axis?: integer): any
+---@field matmul fun(a: tl.Tensor, b: tl.Tensor): tl.Tensor

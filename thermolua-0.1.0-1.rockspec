@@ -1,0 +1,29 @@
+rockspec_format = "3.0"
+package = "thermolua"
+version = "0.1.0-1"
+source = { url = "git+file://." }
+description = {
+  summary = "Finds hidden defects in composites from flash thermography recordings",
+  detailed = [[
+    Reads thermal camera files, runs GMLT, GKPCT and the standard methods of flash thermography,
+    and reports each defect's place, size and depth. A Lua 5.4 module in C, and one command.
+  ]],
+  license = "MIT",
+}
+supported_platforms = { "linux" }
+dependencies = { "lua >= 5.4, < 5.5", "argparse >= 0.7", "dkjson >= 2.5", "luafilesystem >= 1.8" }
+build = {
+  type = "make",
+  build_target = "-C csrc -j4",
+  install_target = "-C csrc install",
+  variables = {
+    BUILD = "../.build/rock",
+    CFLAGS = "$(CFLAGS)",
+    LUA_INCDIR = "$(LUA_INCDIR)",
+    LIBDIR = "$(LIBDIR)",
+    LUADIR = "$(LUADIR)",
+  },
+  install = { bin = { thermolua = "lua/bin/thermolua" } },
+  copy_directories = { "docs", "examples" },
+}
+test = { type = "command", command = "spec/run" }

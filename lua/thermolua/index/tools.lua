@@ -1,1 +1,2 @@
 -- The modules that declare the public names of one area: tools.
+require "thermolua.table"

@@ -1,0 +1,25 @@
+-- A plain value as one would type it in Lua: for defaults in the help, and options in tables.
+local text = require "thermolua.text"
+
+---@param value any a number, string or boolean, or a table of them
+---@return string
+local function literal(value)
+  if type(value) == "number" then
+    return text.exact(value)
+  elseif type(value) ~= "table" then
+    return type(value) == "string" and ("%q"):format(value) or tostring(value)
+  end
+  local items, fields = {}, {}
+  for key, item in pairs(value) do
+    if math.type(key) == "integer" and key >= 1 and key <= #value then
+      items[key] = literal(item)
+    else
+      fields[#fields + 1] = ("%s = %s"):format(key, literal(item))
+    end
+  end
+  table.sort(fields)
+  table.move(fields, 1, #fields, #items + 1, items)
+  return #items == 0 and "{}" or "{ " .. table.concat(items, ", ") .. " }"
+end
+
+return literal

@@ -1,0 +1,63 @@
+-- The `thermolua` command: runs one subcommand, and turns whatever stops it into one line on
+-- standard error and an exit status.
+local catalog = require "thermolua.api.catalog"
+local errors = require "thermolua.api.errors"
+local flags = require "thermolua.command.flags"
+local parser = require "thermolua.command.parser"
+local text = require "thermolua.text"
+local tl = require "thermolua"
+
+local DONE, FAILED, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
+
+---@param words string[]
+---@return integer? status
+local function run(words)
+  local root = parser.new()
+  if #words == 0 then
+    io.stderr:write(root:get_help(), "\n")
+    return WRONG_USAGE
+  end
+  local parsed, given = root:pparse(words)
+  if not parsed then
+    flags.refuse("%s", given:gsub("\nDid", "; did"))
+  end
+  local command = parser.command(given.command)
+  for _, option in ipairs(command.options) do
+    if given[option[1]] == nil then
+      given[option[1]] = option.default
+    end
+  end
+  tl.threads(given.threads)
+  local status = command.run(given)
+  local flushed, cause = io.stdout:flush()
+  if not flushed then
+    errors.raise("cannot write to standard output: %s", cause)
+  end
+  return status
+end
+
+---@param problem any
+---@return string message
+---@return integer status
+local function explain(problem)
+  if type(problem) == "table" and problem.usage then
+    return problem.usage .. " (see --help)", WRONG_USAGE
+  elseif errors.is_interrupt(problem) then
+    return "interrupted", INTERRUPTED
+  end
+  -- The name of the Lua function means nothing to someone at a shell.
+  local name, cause = tostring(problem):match "^(%S+): (.*)$"
+  return catalog.find(name) and cause or tostring(problem), FAILED
+end
+
+---@param words string[] what follows the command's name
+---@return integer status
+return function(words)
+  local ok, outcome = pcall(run, words)
+  if ok then
+    return outcome or DONE
+  end
+  local message, status = explain(outcome)
+  io.stderr:write("thermolua: ", text.line(message), "\n")
+  return status
+end

@@ -2,3 +2,5 @@
 require "thermolua.sequence"
 require "thermolua.sequence.prepare"
 require "thermolua.methods"
+require "thermolua.images"
+require "thermolua.metrics"

@@ -1,0 +1,41 @@
+-- A rectangle of pixels, as crops, backgrounds and labels take it.
+local errors = require "thermolua.api.errors"
+local options = require "thermolua.api.options"
+local types = require "thermolua.api.types"
+
+---@class tl.Rectangle
+---@field x integer
+---@field y integer
+---@field width? integer
+---@field height? integer
+
+local rectangle = {}
+
+---@type tl.Parameter[]
+rectangle.FIELDS = {
+  { "x", types.integer(1), "the first column", default = 1 },
+  { "y", types.integer(1), "the first row", default = 1 },
+  { "width", types.integer(1), "columns; by default up to the right edge" },
+  { "height", types.integer(1), "rows; by default down to the bottom edge" },
+}
+
+rectangle.type = options.record(rectangle.FIELDS)
+
+---A view of that part of an image, or of each image of a stack.
+---@param images tl.Tensor
+---@param area tl.Rectangle
+---@return tl.Tensor
+function rectangle.view(images, area)
+  local shape = images:shape()
+  local rows, cols = shape[#shape - 1], shape[#shape]
+  local width = area.width or math.max(1, cols - area.x + 1)
+  local height = area.height or math.max(1, rows - area.y + 1)
+  if width > cols - area.x + 1 or height > rows - area.y + 1 then
+    local asked = ("%d x %d pixels from x = %d, y = %d"):format(width, height, area.x, area.y)
+    errors.raise("%s do not fit into the image of %d x %d", asked, cols, rows)
+  end
+  local band = images:slice(#shape - 1, area.y, area.y + height - 1)
+  return band:slice(#shape, area.x, area.x + width - 1)
+end
+
+return rectangle

@@ -4,14 +4,30 @@ local errors = require "thermolua.api.errors"
 
 local catalog = {}
 
+---@generic T
+---@param list T[]
+---@param test fun(item: T): any
+---@return T[]
+local function those(list, test)
+  local kept = {}
+  for _, item in ipairs(list) do
+    kept[#kept + 1] = test(item) and item or nil
+  end
+  return kept
+end
+
+---@param test fun(entry: tl.Function): any
+---@return tl.Function[] entries in the order of their declaration
+function catalog.functions(test)
+  return those(api.functions, test)
+end
+
 ---@param name? string in full: "tl.read", "seq:crop"
 ---@return tl.Function?
 function catalog.find(name)
-  for _, entry in ipairs(api.functions) do
-    if entry.name == name then
-      return entry
-    end
-  end
+  return catalog.functions(function(entry)
+    return entry.name == name
+  end)[1]
 end
 
 ---The declared options of a public function, for a caller that passes them on.
@@ -19,6 +35,26 @@ end
 ---@return tl.Parameter[]
 function catalog.options(name)
   return (catalog.find(name) or errors.raise("%s is not declared", name)).options or {}
+end
+
+---@param topic string
+---@return tl.Function[] functions that are no methods
+---@return tl.Class[] classes
+function catalog.topic(topic)
+  local functions = catalog.functions(function(entry)
+    return entry.topic == topic and not entry.class
+  end)
+  return functions, those(api.classes, function(class)
+    return class.topic == topic
+  end)
+end
+
+---@param class tl.Class
+---@return tl.Function[] methods its own, without the inherited ones
+function catalog.methods(class)
+  return catalog.functions(function(entry)
+    return entry.class == class
+  end)
 end
 
 return catalog

@@ -1,2 +1,3 @@
 -- The modules that declare the public names of one area: tools.
 require "thermolua.table"
+require "thermolua.help"

@@ -1,1 +1,2 @@
 -- The modules that declare the public names of one area: physics.
+require "thermolua.simulate"

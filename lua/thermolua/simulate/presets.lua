@@ -1,0 +1,122 @@
+-- Ready-made plates. Each is a function of the plate's design so far, and sets only what it needs.
+local draws = require "thermolua.simulate.draws"
+local errors = require "thermolua.api.errors"
+
+---@class tl.Preset
+---@field design table<string, any> options of tl.simulate; `frames` counts those after the flash
+---@field defects fun(design: table): table[]
+
+---@type table<string, tl.Preset>
+local presets = {}
+
+local RANDOM_SHAPES = { "circle", "square", "diamond", "trapezoid", "rectangle" }
+local RANDOM_DEFECTS, CLEARANCE_MM = 4, 5
+
+---A point given in fractions of the plate, in pixels.
+---@param design table
+---@param across number
+---@param down number
+---@param defect table
+---@return table defect
+local function placed(design, across, down, defect)
+  defect.x, defect.y = across * design.cols + 0.5, down * design.rows + 0.5
+  return defect
+end
+
+-- The side of the square that holds 3 cm², for outlines that fill this share of their square.
+local function side_for_three_cm2(fill)
+  return math.sqrt(300 / fill)
+end
+
+presets.specimen1 = {
+  design = {
+    rows = 212,
+    cols = 308,
+    frames = 90,
+    cold_frames = 0,
+    pixel_mm = 180 / 308,
+    lamp = { x = 0.5, y = 0.5 },
+  },
+  defects = function(design)
+    local function insert(shape, fill, depth_mm)
+      return { shape = shape, size_mm = side_for_three_cm2(fill), depth_mm = depth_mm, resistance = 4e-4 }
+    end
+    return {
+      placed(design, 0.25, 0.27, insert("diamond", 1 / 2, 1.5)),
+      placed(design, 0.5, 0.5, insert("circle", math.pi / 4, 1.0)),
+      placed(design, 0.75, 0.73, insert("trapezoid", 3 / 4, 0.5)),
+    }
+  end,
+}
+
+presets.specimen2 = {
+  design = { rows = 90, cols = 100, frames = 59, cold_frames = 0, lamp = { x = 0.5, y = 0.5 } },
+  defects = function(design)
+    local defects = {}
+    for side, depth_mm in ipairs { 0.5, 1.0 } do
+      for place, size_mm in ipairs { 16, 8, 4 } do
+        local square = { shape = "square", size_mm = size_mm, depth_mm = depth_mm, resistance = 2e-4 }
+        defects[#defects + 1] = placed(design, 0.4 * side - 0.1, (25 * place - 3) / 90, square)
+      end
+    end
+    return defects
+  end,
+}
+
+---@param defect table
+---@param others table[]
+---@param pixel_mm number
+---@return boolean
+local function is_clear_of(defect, others, pixel_mm)
+  for _, other in ipairs(others) do
+    local apart = math.max(math.abs(defect.x - other.x), math.abs(defect.y - other.y)) * pixel_mm
+    if apart < (defect.size_mm + other.size_mm) / 2 + CLEARANCE_MM then
+      return false
+    end
+  end
+  return true
+end
+
+---Defects of assorted outline, clear of each other and of the border.
+---@param scale number of the sizes
+---@param deeper_mm number
+---@param strength number of the resistances
+---@return fun(design: table): table[]
+local function random_defects(scale, deeper_mm, strength)
+  return function(design)
+    local uniform, defects = draws.uniform(design.seed, "layout"), {}
+    for _ = 1, 1000 do
+      local size_mm = scale * uniform(10, 22)
+      local margin = (size_mm / 2 + CLEARANCE_MM) / design.pixel_mm
+      local defect = {
+        shape = RANDOM_SHAPES[math.floor(uniform(0, #RANDOM_SHAPES)) % #RANDOM_SHAPES + 1],
+        x = uniform(margin, design.cols - margin) + 0.5,
+        y = uniform(margin, design.rows - margin) + 0.5,
+        size_mm = size_mm,
+        depth_mm = uniform(0.5, 1.5) + deeper_mm,
+        resistance = strength * uniform(0.8e-3, 3e-3),
+      }
+      defect.height_mm = defect.shape == "rectangle" and (size_mm + scale * 10) / 2 or nil
+      local fits = 2 * margin <= math.min(design.rows, design.cols)
+      if fits and is_clear_of(defect, defects, design.pixel_mm) then
+        defects[#defects + 1] = defect
+      end
+      if #defects == RANDOM_DEFECTS then
+        return defects
+      end
+    end
+    errors.raise("%d random defects do not fit on so small a plate; give defects", RANDOM_DEFECTS)
+    return defects
+  end
+end
+
+presets.random = { design = {}, defects = random_defects(1, 0, 1) }
+presets.faint = { design = {}, defects = random_defects(0.6, 0.25, 0.1) }
+presets.sound = {
+  design = {},
+  defects = function()
+    return {}
+  end,
+}
+
+return presets

@@ -1,16 +1,46 @@
 -- What every method returns.
-local errors = require "thermolua.api.errors"
+local literal = require "thermolua.api.literal"
+local text = require "thermolua.text"
 local topic = require("thermolua.api").topic "methods"
+
+---"PC1, PC2", or of many "PC1 ... PC6".
+---@param names string[]
+---@return string
+local function listed(names)
+  return #names > 4 and names[1] .. " ... " .. names[#names] or table.concat(names, ", ")
+end
+
+---The options that are single values, as one would type them.
+---@param used table<string, any>
+---@return string
+local function settings(used)
+  local plain = {}
+  for name, value in pairs(used) do
+    local kind = type(value)
+    if kind == "number" or kind == "string" or kind == "boolean" then
+      local shown = math.type(value) == "float" and text.number("%.4g", value) or literal(value)
+      plain[#plain + 1] = ("%s=%s"):format(name, shown)
+    end
+  end
+  table.sort(plain)
+  return table.concat(plain, ", ")
+end
 
 ---@param result tl.Result
 ---@return string
 local function summary(result)
-  local lines =
-    { ("%s: images %s"):format(result.method:upper(), errors.shape(result.images:shape())) }
+  local count, rows, cols = table.unpack(result.images:shape())
+  local size = ("%d image%s of %d x %d pixels"):format(count, count == 1 and "" or "s", cols, rows)
+  local lines = { ("%s: %s (%s)"):format(result.method:upper(), size, listed(result.names)) }
+  local used = settings(result.options)
+  lines[2] = used ~= "" and "options: " .. used or nil
   for _, note in ipairs(result.info.notes) do
-    lines[#lines + 1] = "  note: " .. note
+    lines[#lines + 1] = "note: " .. note
   end
-  return table.concat(lines, "\n")
+  for index, line in ipairs(lines) do
+    lines[index] = text.wrap(text.line(line), 96, "    ")
+  end
+  return table.concat(lines, "\n  ")
 end
 
 return topic.class {

@@ -1,0 +1,76 @@
+/* The per-pixel work of plots. */
+#include "draw/pixels.h"
+
+#include <float.h>
+#include <lauxlib.h>
+
+#include "bind/arguments.h"
+#include "bind/call.h"
+#include "bind/storage.h"
+#include "bind/topic.h"
+
+static int value_range(lua_State *L) {
+    const tl_tensor t = tl_check_tensor(L, 1, "t");
+    const double tail = tl_check_number(L, 2, "the tail", 0, 0.49);
+    tl_value_range range;
+    TL_CALL(L, TL_NO_PROGRESS, tl_find_range(ctx, &t, tail, &range));
+    if (range.count == 0)
+        return 0;
+    lua_createtable(L, 0, 5);
+    tl_set_size(L, "count", range.count);
+    tl_set_number(L, "least", range.least);
+    tl_set_number(L, "most", range.most);
+    tl_set_number(L, "low", range.low);
+    tl_set_number(L, "high", range.high);
+    return 1;
+}
+
+static int resize_image(lua_State *L) {
+    enum { MOST = 1 << 15 };
+    const tl_matrix image = tl_check_matrix(L, 1, "the image");
+    const size_t rows = tl_check_size(L, 2, "rows", 1, MOST);
+    const size_t cols = tl_check_size(L, 3, "cols", 1, MOST);
+    const tl_matrix out = tl_push_matrix(L, rows, cols);
+    TL_CALL(L, TL_NO_PROGRESS, tl_resize(ctx, image, out));
+    return 1;
+}
+
+static int colorize(lua_State *L) {
+    enum { MOST_COLORS = 256 };
+    uint32_t colors[MOST_COLORS];
+    const tl_matrix image = tl_check_matrix(L, 1, "the image");
+    luaL_checktype(L, 2, LUA_TTABLE);
+    const tl_color_scale scale = {colors, lua_rawlen(L, 2),
+                                  tl_check_number(L, 3, "low", -DBL_MAX, DBL_MAX),
+                                  tl_check_number(L, 4, "high", -DBL_MAX, DBL_MAX)};
+    if (scale.count < 2 || scale.count > MOST_COLORS)
+        tl_raise(L, "expected 2 to %d colours, got %zu", MOST_COLORS, scale.count);
+    for (size_t i = 0; i < scale.count; i++) {
+        lua_rawgeti(L, 2, (lua_Integer)i + 1);
+        colors[i] = (uint32_t)tl_check_size(L, -1, "a colour", 0, 0xffffff);
+        lua_pop(L, 1);
+    }
+    const tl_matrix32 out = tl_push_matrix32(L, image.rows, image.cols);
+    TL_CALL(L, TL_NO_PROGRESS, tl_colorize(ctx, image, scale, out));
+    return 1;
+}
+
+static int trace_outlines(lua_State *L) {
+    const tl_matrix32 labels = tl_check_matrix32(L, 1, "labels");
+    size_t runs;
+    TL_CALL(L, TL_NO_PROGRESS, tl_trace_outlines(ctx, labels, (tl_matrix){0}, &runs));
+    if (runs == 0)
+        return 0;
+    const tl_matrix points = tl_push_matrix(L, 3 * runs, 2);
+    TL_CALL(L, TL_NO_PROGRESS, tl_trace_outlines(ctx, labels, points, &runs));
+    return 1;
+}
+
+TL_TOPIC(L) {
+    static const luaL_Reg functions[] = {{"value_range", value_range},
+                                         {"resize_image", resize_image},
+                                         {"colorize", colorize},
+                                         {"trace_outlines", trace_outlines},
+                                         {NULL, NULL}};
+    luaL_setfuncs(L, functions, 0);
+}

@@ -1,0 +1,188 @@
+#include "draw/elements.h"
+
+#include <math.h>
+
+/* Cairo's fixed-point coordinates wrap round, so nothing is drawn further out than this. */
+static const double REACH = TL_MAX_PAGE_SIDE;
+
+/* Stroking time grows faster than a path's length, so long lines go in parts. */
+enum { SEGMENTS_PER_STROKE = 500 };
+
+typedef struct {
+    double x, y;
+} point;
+
+static point point_at(tl_matrix points, size_t index) {
+    return (point){points.data[2 * index], points.data[2 * index + 1]};
+}
+
+static bool is_finite(point p) {
+    return isfinite(p.x) && isfinite(p.y);
+}
+
+static double within_reach(double coordinate) {
+    return fmax(-REACH, fmin(REACH, coordinate));
+}
+
+/* Slides one end of a segment along it, until its coordinate u is within reach. */
+static void pull_in(double *u, double *v, double other_u, double other_v) {
+    const double edge = within_reach(*u);
+    if (edge != *u && edge != within_reach(other_u))
+        *v = other_v + (*v - other_v) * ((edge - other_u) / (*u - other_u));
+    *u = edge;
+}
+
+static point reachable_end(point end, point other) {
+    pull_in(&end.x, &end.y, other.x, other.y);
+    pull_in(&end.y, &end.x, other.y, other.x);
+    return (point){within_reach(end.x), within_reach(end.y)};
+}
+
+static tl_status draw_line(const tl_context *ctx, cairo_t *pen, const tl_element *line) {
+    const double dashes[] = {2.5 * line->width + 1, 2.5 * line->width + 1};
+    cairo_set_dash(pen, dashes, line->dashed ? 2 : 0, 0);
+    cairo_set_line_width(pen, line->width);
+    cairo_set_line_cap(pen, CAIRO_LINE_CAP_ROUND);
+    cairo_set_line_join(pen, CAIRO_LINE_JOIN_ROUND);
+    point pen_at = {NAN, NAN};
+    for (size_t i = 1, segments = 0; i < line->points.rows; i++) {
+        const point a = point_at(line->points, i - 1), b = point_at(line->points, i);
+        if (!is_finite(a) || !is_finite(b))
+            continue;
+        const point from = reachable_end(a, b), to = reachable_end(b, a);
+        if (!cairo_has_current_point(pen) || from.x != pen_at.x || from.y != pen_at.y)
+            cairo_move_to(pen, from.x, from.y);
+        cairo_line_to(pen, to.x, to.y);
+        pen_at = to;
+        if (++segments % SEGMENTS_PER_STROKE == 0) {
+            cairo_stroke(pen);
+            TL_TRY(tl_poll(ctx));
+        }
+    }
+    cairo_stroke(pen);
+    return TL_OK;
+}
+
+static tl_status draw_polygon(cairo_t *pen, const tl_element *polygon) {
+    for (size_t i = 0; i < polygon->points.rows; i++) {
+        const point p = point_at(polygon->points, i);
+        if (is_finite(p))
+            cairo_line_to(pen, within_reach(p.x), within_reach(p.y));
+    }
+    cairo_fill(pen);
+    return TL_OK;
+}
+
+/* A round-capped line of no length is a dot, in a fraction of the bytes that four arcs take. */
+static tl_status draw_dots(const tl_context *ctx, cairo_t *pen, const tl_element *dots) {
+    cairo_set_line_width(pen, dots->width);
+    cairo_set_line_cap(pen, CAIRO_LINE_CAP_ROUND);
+    for (size_t i = 0; i < dots->points.rows; i++) {
+        const point p = point_at(dots->points, i);
+        if (fabs(p.x) < REACH && fabs(p.y) < REACH) {
+            cairo_move_to(pen, p.x, p.y);
+            cairo_line_to(pen, p.x, p.y);
+            cairo_stroke(pen);
+        }
+        TL_TRY(tl_poll(ctx));
+    }
+    return TL_OK;
+}
+
+void tl_select_font(cairo_t *pen, tl_lettering lettering) {
+    /* Unhinted metrics give a text one width at every scale and in every format. */
+    cairo_font_options_t *options = cairo_font_options_create();
+    cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
+    cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_NONE);
+    cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
+    cairo_set_font_options(pen, options);
+    cairo_font_options_destroy(options);
+    cairo_select_font_face(pen, "DejaVu Sans", CAIRO_FONT_SLANT_NORMAL,
+                           lettering.bold ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL);
+    cairo_set_font_size(pen, lettering.size);
+}
+
+static tl_status draw_text(cairo_t *pen, const tl_element *text) {
+    if (text->upward)
+        cairo_transform(pen, &(cairo_matrix_t){.yx = -1, .xy = 1});
+    tl_select_font(pen, text->lettering);
+    cairo_move_to(pen, 0, 0);
+    cairo_show_text(pen, text->lettering.text);
+    cairo_new_path(pen);
+    return TL_OK;
+}
+
+static void destroy_surface(void *surface) {
+    cairo_surface_destroy(surface);
+}
+
+tl_status tl_own_surface(tl_context *ctx, cairo_surface_t *surface) {
+    TL_TRY(tl_defer(ctx, destroy_surface, surface));
+    const cairo_status_t status = cairo_surface_status(surface);
+    return status ? TL_FAIL(ctx, "cannot draw: %s", cairo_status_to_string(status)) : TL_OK;
+}
+
+static void copy_pixels(const tl_element *picture, cairo_surface_t *surface) {
+    const tl_matrix32 pixels = picture->pixels;
+    const size_t stride = (size_t)cairo_image_surface_get_stride(surface) / sizeof(uint32_t);
+    uint32_t *out = (uint32_t *)cairo_image_surface_get_data(surface);
+    for (size_t row = 0; row < pixels.rows; row++)
+        for (size_t col = 0; col < pixels.cols; col++) {
+            const float color = pixels.data[row * pixels.cols + col];
+            const bool valid = color >= 0 && color <= 0xffffff;
+            out[row * stride + col] = 0xff000000 | (valid ? (uint32_t)color : picture->color);
+        }
+    cairo_surface_mark_dirty(surface);
+}
+
+static tl_status draw_picture(tl_context *ctx, cairo_t *pen, const tl_element *picture) {
+    const int rows = (int)picture->pixels.rows, cols = (int)picture->pixels.cols;
+    cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, cols, rows);
+    TL_TRY(tl_own_surface(ctx, surface));
+    copy_pixels(picture, surface);
+    cairo_translate(pen, picture->box.x, picture->box.y);
+    cairo_scale(pen, picture->box.width / cols, picture->box.height / rows);
+    cairo_set_source_surface(pen, surface, 0, 0);
+
+    /* Pixels stay square and sharp, unless a raster has too few to show them all. */
+    double across = 1, down = 1;
+    cairo_user_to_device_distance(pen, &across, &down);
+    const bool raster = cairo_surface_get_type(cairo_get_target(pen)) == CAIRO_SURFACE_TYPE_IMAGE;
+    const bool reduced = raster && fmin(across, down) < 0.999;
+    cairo_pattern_set_filter(cairo_get_source(pen),
+                             reduced ? CAIRO_FILTER_GOOD : CAIRO_FILTER_NEAREST);
+    cairo_rectangle(pen, 0, 0, cols, rows);
+    cairo_fill(pen);
+    return TL_OK;
+}
+
+static tl_status draw_by_kind(tl_context *ctx, cairo_t *pen, const tl_element *element) {
+    switch (element->kind) {
+    case TL_LINE: return draw_line(ctx, pen, element);
+    case TL_POLYGON: return draw_polygon(pen, element);
+    case TL_DOTS: return draw_dots(ctx, pen, element);
+    case TL_TEXT: return draw_text(pen, element);
+    default: return draw_picture(ctx, pen, element);
+    }
+}
+
+static double channel(uint32_t color, int shift) {
+    return (color >> shift & 0xff) / 255.0;
+}
+
+tl_status tl_draw_element(tl_context *ctx, cairo_t *pen, const tl_element *element) {
+    const tl_block *mark = tl_mark(ctx);
+    cairo_save(pen);
+    cairo_translate(pen, element->x, element->y);
+    if (element->clipped) {
+        const tl_rectangle box = element->box;
+        cairo_rectangle(pen, box.x, box.y, box.width, box.height);
+        cairo_clip(pen);
+    }
+    cairo_set_source_rgba(pen, channel(element->color, 16), channel(element->color, 8),
+                          channel(element->color, 0), element->opacity);
+    TL_TRY(draw_by_kind(ctx, pen, element));
+    cairo_restore(pen);
+    tl_release(ctx, mark);
+    return tl_poll(ctx);
+}

@@ -1,0 +1,14 @@
+/* What drawing.c needs of elements.c. */
+#pragma once
+
+#include <cairo.h>
+
+#include "draw/drawing.h"
+
+/* Hands a surface to the arena, also one that is in error. */
+tl_status tl_own_surface(tl_context *ctx, cairo_surface_t *surface);
+
+void tl_select_font(cairo_t *pen, tl_lettering lettering);
+
+/* Errors of cairo's stay in the pen's status. */
+tl_status tl_draw_element(tl_context *ctx, cairo_t *pen, const tl_element *element);

@@ -1,0 +1,164 @@
+#include "draw/pixels.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/random.h"
+#include "base/size.h"
+
+enum { BLOCK = 1024, SAMPLE_SIZE = 1 << 14 };
+
+static int compare_values(const void *a, const void *b) {
+    const double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+/* In float64, unlike tl_quantile: a picture must also be right for 1e300, or for 1e9 + noise. */
+tl_status tl_find_range(tl_context *ctx, const tl_tensor *t, double tail, tl_value_range *range) {
+    TL_SCRATCH(ctx, double, sample, SAMPLE_SIZE);
+    tl_random random = tl_random_start(1, 0);
+    *range = (tl_value_range){.least = INFINITY, .most = -INFINITY};
+    const size_t total = tl_shape_count(t->shape);
+    for (size_t first = 0; first < total; first += BLOCK) {
+        double values[BLOCK];
+        const size_t count = tl_size_min(BLOCK, total - first);
+        tl_tensor_read(t, first, count, values);
+        for (size_t i = 0; i < count; i++) {
+            if (!isfinite(values[i]))
+                continue;
+            range->least = fmin(range->least, values[i]);
+            range->most = fmax(range->most, values[i]);
+            /* Reservoir sampling (Vitter 1985), which no pattern in the image can bias. */
+            const size_t seen = range->count++;
+            const size_t slot = seen < SAMPLE_SIZE ? seen : tl_random_index(&random, seen + 1);
+            if (slot < SAMPLE_SIZE)
+                sample[slot] = values[i];
+        }
+        TL_TRY(tl_poll(ctx));
+    }
+    range->low = range->least;
+    range->high = range->most;
+    const size_t kept = tl_size_min(range->count, SAMPLE_SIZE);
+    const size_t cut = (size_t)(tail * (double)kept);
+    if (cut > 0) {
+        qsort(sample, kept, sizeof *sample, compare_values);
+        range->low = sample[cut];
+        range->high = sample[kept - 1 - cut];
+    }
+    return TL_OK;
+}
+
+typedef struct {
+    size_t first, end;
+} span;
+
+/* What part `index` of `parts` covers of `extent` pixels: at least one. */
+static span covered(size_t index, size_t parts, size_t extent) {
+    const size_t first = index * extent / parts;
+    return (span){first, tl_size_max(first + 1, (index + 1) * extent / parts)};
+}
+
+static double finite_mean(tl_matrix image, span rows, span cols) {
+    long double sum = 0; /* whose range no sum of doubles exceeds */
+    size_t count = 0;
+    for (size_t row = rows.first; row < rows.end; row++)
+        for (size_t col = cols.first; col < cols.end; col++) {
+            const double value = image.data[row * image.cols + col];
+            sum += isfinite(value) ? value : 0;
+            count += isfinite(value) != 0;
+        }
+    return count ? (double)(sum / count) : NAN;
+}
+
+tl_status tl_resize(const tl_context *ctx, tl_matrix image, tl_matrix out) {
+    for (size_t row = 0; row < out.rows; row++)
+        for (size_t col = 0; col < out.cols; col++) {
+            out.data[row * out.cols + col] = finite_mean(image, covered(row, out.rows, image.rows),
+                                                         covered(col, out.cols, image.cols));
+            TL_TRY(tl_poll(ctx));
+        }
+    return TL_OK;
+}
+
+static uint32_t blend(uint32_t a, uint32_t b, double share) {
+    uint32_t color = 0;
+    for (int shift = 0; shift < 24; shift += 8) {
+        const double from = a >> shift & 0xff, to = b >> shift & 0xff;
+        color |= (uint32_t)lround(from + share * (to - from)) << shift;
+    }
+    return color;
+}
+
+tl_status tl_colorize(const tl_context *ctx, tl_matrix image, tl_color_scale scale,
+                      tl_matrix32 out) {
+    enum { LEVELS = 256 };
+    float levels[LEVELS];
+    for (size_t level = 0; level < LEVELS; level++) {
+        const double position = (double)(level * (scale.count - 1)) / (LEVELS - 1);
+        const size_t stop = tl_size_min((size_t)position, scale.count - 2);
+        levels[level] =
+            (float)blend(scale.colors[stop], scale.colors[stop + 1], position - (double)stop);
+    }
+    /* Halves, since the difference of two doubles may overflow. */
+    const double half_span = scale.high / 2 - scale.low / 2;
+    for (size_t row = 0; row < image.rows; row++) {
+        for (size_t i = row * image.cols; i < (row + 1) * image.cols; i++) {
+            const double value = image.data[i];
+            const double share = fmin(1, fmax(0, (value / 2 - scale.low / 2) / half_span));
+            out.data[i] = isfinite(value) ? levels[(size_t)(share * (LEVELS - 1) + 0.5)] : NAN;
+        }
+        TL_TRY(tl_poll(ctx));
+    }
+    return TL_OK;
+}
+
+typedef struct {
+    tl_matrix32 labels;
+    bool vertical; /* whether the edges now traced lie between columns, or between rows */
+    tl_matrix points;
+    size_t runs;
+} tracer;
+
+/* 0 outside the image, and for what is not a defect. */
+static float label_at(const tracer *trace, size_t line, size_t along) {
+    const size_t row = trace->vertical ? along : line, col = trace->vertical ? line : along;
+    const tl_matrix32 labels = trace->labels;
+    return row < labels.rows && col < labels.cols ? fmaxf(0, labels.data[row * labels.cols + col])
+                                                  : 0;
+}
+
+static void add_run(tracer *trace, size_t line, span run) {
+    if (3 * ++trace->runs > trace->points.rows)
+        return;
+    double *out = trace->points.data + 6 * (trace->runs - 1);
+    const size_t across = trace->vertical ? 0 : 1, along = 1 - across;
+    out[across] = out[2 + across] = (double)line;
+    out[along] = (double)run.first;
+    out[2 + along] = (double)run.end;
+    out[4] = out[5] = NAN;
+}
+
+static tl_status trace_edges(const tl_context *ctx, tracer *trace, size_t lines, size_t length) {
+    for (size_t line = 0; line <= lines; line++) {
+        for (size_t along = 0, first = 0; along <= length; along++) {
+            /* Before line 0, the index wraps round to one that is outside. */
+            if (label_at(trace, line - 1, along) != label_at(trace, line, along))
+                continue;
+            if (along > first)
+                add_run(trace, line, (span){first, along});
+            first = along + 1;
+        }
+        TL_TRY(tl_poll(ctx));
+    }
+    return TL_OK;
+}
+
+tl_status tl_trace_outlines(const tl_context *ctx, tl_matrix32 labels, tl_matrix points,
+                            size_t *runs) {
+    tracer trace = {.labels = labels, .points = points};
+    TL_TRY(trace_edges(ctx, &trace, labels.rows, labels.cols));
+    trace.vertical = true;
+    TL_TRY(trace_edges(ctx, &trace, labels.cols, labels.rows));
+    *runs = trace.runs;
+    return TL_OK;
+}

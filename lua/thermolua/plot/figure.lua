@@ -1,0 +1,177 @@
+-- A finished drawing: saving it, and arranging several as one.
+local Canvas = require "thermolua.plot.canvas"
+local core = require "thermolua.core"
+local errors = require "thermolua.api.errors"
+local files = require "thermolua.files"
+local text = require "thermolua.text"
+local topic = require("thermolua.api").topic "plots"
+local types = require "thermolua.api.types"
+
+---@class tl.Drawing
+---@field width number points
+---@field height number
+---@field elements tl.Element[]
+---@field preview fun(screen: tl.Screen): string[] its lines on a terminal
+
+local MARGIN, GAP, HEADING, MOST_PANELS = 10, 16, 26, 400
+
+---@type table<tl.Figure, tl.Drawing>
+local drawings = setmetatable({}, { __mode = "k" })
+
+local Figure = topic.class {
+  name = "tl.Figure",
+  variable = "figure",
+  label = "a figure",
+  summary = "A drawing. It keeps its own copy of what it shows.",
+  fields = { { "title", "string?", "as it was drawn" } },
+  tostring = function(figure)
+    local title = type(figure.title) == "string" and (' "%s"'):format(text.line(figure.title)) or ""
+    return ('figure%s; see it with :show() or :save "name.png"'):format(title)
+  end,
+}
+
+local figures = {
+  Figure = Figure,
+  FORMAT = types.choice("png", "svg", "pdf"),
+  ---@type tl.Parameter
+  TITLE = { "title", types.string, "shown above" },
+  ---@type tl.Parameter
+  COLUMNS = { "columns", types.integer(1), "panels in a row; by default, what makes a good page" },
+  ---@type tl.Parameter
+  DPI = { "dpi", types.number(18, 1200), "of a PNG", default = 144 },
+  RETURNS = { { "tl.Figure", "to save or show" } },
+}
+
+---@param drawing tl.Drawing
+---@param title? string
+---@return tl.Figure
+function figures.new(drawing, title)
+  local figure = Figure.new { title = title }
+  drawings[figure] = drawing
+  return figure
+end
+
+---@param figure tl.Figure
+---@return tl.Drawing
+function figures.drawing(figure)
+  return drawings[figure] or errors.raise "expected a figure that tl.plot made, got a copy of one"
+end
+
+---@param count integer
+function figures.check_panel_count(count)
+  if count > MOST_PANELS then
+    errors.raise("a figure holds at most %d panels, got %d; choose some", MOST_PANELS, count)
+  end
+end
+
+---The columns that make a page about 3:2, with few empty cells.
+---@param count integer
+---@param panel tl.Drawing
+---@return integer
+local function best_columns(count, panel)
+  local best, least = 1, math.huge
+  for columns = 1, count do
+    local rows = math.ceil(count / columns)
+    local aspect = columns * panel.width / (rows * panel.height)
+    local cost = math.abs(math.log(aspect / 1.8)) + 2 * (rows * columns - count) / count
+    if cost < least then
+      best, least = columns, cost
+    end
+  end
+  return best
+end
+
+---Where each of several lengths starts when they follow one another; and last, where they end.
+---@param lengths number[]
+---@param start number
+---@return number[]
+local function starts(lengths, start)
+  local list = { start }
+  for index, length in ipairs(lengths) do
+    list[index + 1] = list[index] + math.ceil(length) + (index < #lengths and GAP or 0)
+  end
+  return list
+end
+
+---@param panels tl.Drawing[]
+---@param given { title?: string, columns?: integer }
+---@return tl.Drawing
+function figures.arrange(panels, given)
+  figures.check_panel_count(#panels)
+  local columns = math.min(given.columns or best_columns(#panels, panels[1]), #panels)
+  local widths, heights = {}, {}
+  for index, panel in ipairs(panels) do
+    local column, row = (index - 1) % columns + 1, (index - 1) // columns + 1
+    widths[column] = math.max(widths[column] or 0, panel.width)
+    heights[row] = math.max(heights[row] or 0, panel.height)
+  end
+  local lefts, tops = starts(widths, 0), starts(heights, given.title and HEADING or 0)
+  local canvas, width = Canvas.new(), lefts[#lefts]
+  if given.title then
+    canvas:text(given.title, 0, 8, { size = 13, bold = true, room = width })
+  end
+  for index, panel in ipairs(panels) do
+    canvas:paste(panel.elements, lefts[(index - 1) % columns + 1], tops[(index - 1) // columns + 1])
+  end
+  local function preview(screen)
+    return screen:tile(panels, given.title)
+  end
+  return { width = width, height = tops[#tops], elements = canvas.elements, preview = preview }
+end
+
+topic.define {
+  name = "tl.plot.grid",
+  summary = "Figures side by side, row by row, as one figure.",
+  arguments = { { "panels", types.list(Figure.type), "any figures, grids too" } },
+  options = { figures.TITLE, figures.COLUMNS },
+  returns = figures.RETURNS,
+  example = "local means = seq.frames:mean(3):mean(2)\n"
+    .. 'tl.plot.grid({ tl.plot.image(seq.frames[20]), tl.plot.line(means) }):save "grid.png"',
+  run = function(panels, given)
+    for index, figure in ipairs(panels) do
+      panels[index] = figures.drawing(figure)
+    end
+    return figures.new(figures.arrange(panels, given), given.title)
+  end,
+}
+
+Figure.define {
+  name = "encode",
+  summary = "The figure as the bytes of a file.",
+  arguments = { { "format", figures.FORMAT, "named as the file's ending is" } },
+  options = { figures.DPI },
+  returns = { { "string", "the bytes" } },
+  example = 'print(#tl.plot.image(labels):encode "svg")',
+  run = function(figure, format, given)
+    local drawing, page = figures.drawing(figure), Canvas.new()
+    page:paste(drawing.elements, MARGIN, MARGIN)
+    local pieces = core.encode_page({
+      width = math.ceil(drawing.width) + 2 * MARGIN,
+      height = math.ceil(drawing.height) + 2 * MARGIN,
+      format = format,
+      dpi = given.dpi,
+    }, page.elements)
+    if format == "svg" then -- cairo leaves this out, and viewers would blur the pixels
+      pieces[1] = pieces[1]:gsub("<svg ", '<svg style="image-rendering:pixelated" ', 1)
+    end
+    return table.concat(pieces)
+  end,
+}
+
+Figure.define {
+  name = "save",
+  summary = "Writes the figure as .png, .svg or .pdf.",
+  arguments = { { "path", types.path, "its ending chooses the format" } },
+  options = { figures.DPI },
+  example = 'tl.plot.image(seq.frames[20]):save("frame.png", { dpi = 300 })',
+  run = function(figure, path, given)
+    local format = files.extension(path)
+    if not figures.FORMAT.accept(format) then
+      errors.raise("%s: a figure is saved as .png, .svg or .pdf", path)
+    end
+    files.check_target(path)
+    files.write_text(path, figure:encode(format, given))
+  end,
+}
+
+return figures

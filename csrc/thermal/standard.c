@@ -1,0 +1,116 @@
+#include "thermal/standard.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/parallel.h"
+#include "base/size.h"
+#include "base/statistics.h"
+
+enum { BLOCK = 256 };
+
+typedef struct {
+    tl_stack frames, moments;
+} moments_job;
+
+static void moments_of_block(void *data, size_t block, size_t worker) {
+    (void)worker;
+    const moments_job *job = data;
+    const size_t pixels = tl_stack_pixels(job->frames), first = block * BLOCK;
+    const size_t count = tl_size_min(BLOCK, pixels - first);
+    const float *start = job->frames.data + first;
+    const double frames = (double)job->frames.frames;
+    double mean[BLOCK] = {0}, sums[4][BLOCK] = {{0}}; /* of the powers 2 to 5 */
+    for (size_t frame = 0; frame < job->frames.frames; frame++)
+        for (size_t i = 0; i < count; i++)
+            mean[i] += start[frame * pixels + i];
+    for (size_t i = 0; i < count; i++)
+        mean[i] /= frames;
+    for (size_t frame = 0; frame < job->frames.frames; frame++)
+        for (size_t i = 0; i < count; i++) {
+            const double x = start[frame * pixels + i] - mean[i], square = x * x;
+            sums[0][i] += square;
+            sums[1][i] += square * x;
+            sums[2][i] += square * square;
+            sums[3][i] += square * square * x;
+        }
+    for (size_t i = 0; i < count; i++) {
+        const double deviation = sqrt(sums[0][i] / frames);
+        double scale = sums[0][i];
+        for (size_t k = 0; k < 3; k++) {
+            scale *= deviation;
+            job->moments.data[k * pixels + first + i] =
+                scale > 0 ? (float)(sums[k + 1][i] / scale) : 0;
+        }
+    }
+}
+
+tl_status tl_higher_moments(tl_context *ctx, tl_stack frames, tl_stack moments) {
+    const size_t blocks = tl_size_blocks(tl_stack_pixels(frames), BLOCK);
+    return tl_parallel(ctx, blocks, moments_of_block, &(moments_job){frames, moments});
+}
+
+static void row_to_polar(void *data, size_t row, size_t worker) {
+    (void)worker;
+    const tl_stack *spectrum = data;
+    float *first = spectrum->data + row * spectrum->cols;
+    float *second = first + spectrum->frames / 2 * tl_stack_pixels(*spectrum);
+    for (size_t col = 0; col < spectrum->cols; col++) {
+        const float real = first[col], imaginary = second[col];
+        first[col] = atan2f(imaginary, real);
+        second[col] = hypotf(real, imaginary);
+    }
+}
+
+tl_status tl_to_phase_and_amplitude(tl_context *ctx, tl_stack spectrum) {
+    return tl_parallel(ctx, spectrum.frames / 2 * spectrum.rows, row_to_polar, &spectrum);
+}
+
+typedef struct {
+    tl_stack frames;
+    double *curve;
+    float *copies;        /* for medians: [threads, pixels] */
+    const size_t *pixels; /* for means: [count] */
+    size_t count;
+} curve_job;
+
+static void median_of_frame(void *data, size_t frame, size_t worker) {
+    const curve_job *job = data;
+    const size_t pixels = tl_stack_pixels(job->frames);
+    float *copy = job->copies + worker * pixels;
+    memcpy(copy, tl_stack_frame(job->frames, frame).data, pixels * sizeof *copy);
+    job->curve[frame] = tl_quantile(copy, pixels, 0.5);
+}
+
+tl_status tl_frame_medians(tl_context *ctx, tl_stack frames, double *medians) {
+    TL_SCRATCH(ctx, float, copies, tl_size_mul(ctx->threads, tl_stack_pixels(frames)));
+    curve_job job = {.frames = frames, .curve = medians, .copies = copies};
+    return tl_parallel(ctx, frames.frames, median_of_frame, &job);
+}
+
+static void mean_of_frame(void *data, size_t frame, size_t worker) {
+    (void)worker;
+    const curve_job *job = data;
+    const float *image = tl_stack_frame(job->frames, frame).data;
+    double sum = 0;
+    for (size_t i = 0; i < job->count; i++)
+        sum += image[job->pixels[i]];
+    job->curve[frame] = sum / (double)job->count;
+}
+
+tl_status tl_mean_curve(tl_context *ctx, tl_stack frames, const size_t *pixels, size_t count,
+                        double *means) {
+    curve_job job = {.frames = frames, .curve = means, .pixels = pixels, .count = count};
+    return tl_parallel(ctx, frames.frames, mean_of_frame, &job);
+}
+
+tl_status tl_sound_curve(tl_context *ctx, tl_stack frames, const float *labels, double *means) {
+    TL_SCRATCH(ctx, size_t, sound, tl_stack_pixels(frames));
+    size_t count = 0;
+    for (size_t pixel = 0; pixel < tl_stack_pixels(frames); pixel++)
+        if (labels[pixel] == 0)
+            sound[count++] = pixel;
+    if (count == 0)
+        return TL_FAIL(ctx, "the labels must have a sound area, but no pixel is 0");
+    return tl_mean_curve(ctx, frames, sound, count, means);
+}

@@ -1,0 +1,92 @@
+-- Each frame against what a sound plate would show: measured (thermal contrast) or predicted from
+-- an early frame (differential absolute contrast; Pilla and others, 2002).
+local cooling = require "thermolua.cooling"
+local core = require "thermolua.core"
+local errors = require "thermolua.api.errors"
+local methods = require "thermolua.methods"
+local types = require "thermolua.api.types"
+
+---@param curves tl.Cooling
+---@param contrast_of fun(image: tl.Tensor, frame: integer): tl.Tensor
+---@return table
+local function frame_by_frame(curves, contrast_of)
+  local images = core.zeros(curves.frames:shape(), "float32")
+  for frame, image in ipairs(curves.frames) do
+    images[frame] = contrast_of(image, frame)
+  end
+  return {
+    images = core.require_finite(images, "the contrast"),
+    names = cooling.frame_names(curves),
+    info = { notes = curves.notes },
+  }
+end
+
+methods.define {
+  name = "dac",
+  summary = "Differential absolute contrast: each frame less an early one, cooled as a half-space.",
+  details = "It needs no sound area, and removes uneven heating until the back wall shows.",
+  options = {
+    { "reference", types.integer(1), "a frame in which no defect shows yet", default = 1 },
+  },
+  example = "print(tl.dac(seq))",
+  run = function(seq, given)
+    local curves = cooling.of(seq, 2)
+    local reference = types.check(types.integer(1, #curves.frames), given.reference, "reference")
+    local early = core.require_finite(curves.frames, "the frames")[reference]
+    return frame_by_frame(curves, function(image, frame)
+      return image - early * math.sqrt(curves.times[reference] / curves.times[frame])
+    end)
+  end,
+}
+
+---@param sound tl.Tensor
+---@param frame integer
+---@return number
+local function divisor(sound, frame)
+  if sound[frame] <= 0 then
+    local problem = "this contrast divides by the sound area's rise, which is %g in frame %d"
+    errors.raise(problem .. '; use kind = "absolute"', sound[frame], frame)
+  end
+  return sound[frame]
+end
+
+---Each makes the function that gives a frame's contrast.
+---@type table<string, fun(sound: tl.Tensor, first: tl.Tensor): function>
+local KINDS = {
+  absolute = function(sound)
+    return function(image, frame)
+      return image - sound[frame]
+    end
+  end,
+  relative = function(sound)
+    return function(image, frame)
+      return image / divisor(sound, frame) - 1
+    end
+  end,
+  normalised = function(sound, first)
+    local heated = first:gt(0)
+    local first_rise = first * heated + (1 - heated)
+    return function(image, frame)
+      return (image / first_rise - sound[frame] / divisor(sound, 1)) * heated
+    end
+  end,
+}
+
+methods.define {
+  name = "contrast",
+  summary = "Thermal contrast: each frame against the sound area's value in that frame.",
+  details = "With T a pixel's rise and S the sound area's, absolute is T - S, relative is "
+    .. "T / S - 1, and normalised is T / T(1) - S / S(1), or 0 where T(1) is not positive.",
+  options = {
+    { "kind", types.choice("absolute", "relative", "normalised"), "of contrast", default = "absolute" },
+    { "labels", types.image, "S is the mean where these are 0; without them, the frame's median" },
+  },
+  example = 'print(tl.contrast(seq, { kind = "normalised", labels = labels }))',
+  run = function(seq, given)
+    local curves = cooling.of(seq, 2)
+    local sound = core.sound_curve(curves.frames, given.labels)
+    local result = frame_by_frame(curves, KINDS[given.kind](sound, curves.frames[1]))
+    result.info.sound = sound
+    return result
+  end,
+}

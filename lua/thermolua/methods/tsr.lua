@@ -1,0 +1,217 @@
+-- Thermographic signal reconstruction. A result keeps only its polynomials, and makes images from
+-- them on request, so that it is small however long the recording is.
+local Result = require "thermolua.result"
+local cooling = require "thermolua.cooling"
+local core = require "thermolua.core"
+local errors = require "thermolua.api.errors"
+local methods = require "thermolua.methods"
+local topic = require("thermolua.api").topic "methods"
+local types = require "thermolua.api.types"
+
+-- What `images` holds, as an order of derivative.
+local ORDERS = { rebuilt = 0, first = 1, second = 2 }
+-- A colour runs from black to full over this many standard deviations.
+local COLOUR_DEVIATIONS = 6
+
+---The polynomials are in (ln t - centre) / half_span, which runs from -1 to 1.
+---@class tl.TsrFit
+---@field centre number
+---@field half_span number
+---@field coefficients tl.Tensor [degree + 1, rows, cols]
+
+---A derivative of ln(rise) by ln(t).
+---@param fit tl.TsrFit
+---@param order integer
+---@param log_time number
+---@return tl.Tensor [rows, cols]
+local function derivative_at(fit, order, log_time)
+  local terms, rows, cols = table.unpack(fit.coefficients:shape())
+  local position = (log_time - fit.centre) / fit.half_span
+  local weights = core.zeros({ terms }, "float32")
+  for power = order, terms - 1 do
+    local weight = position ^ (power - order)
+    for factor = power - order + 1, power do
+      weight = weight * factor / fit.half_span
+    end
+    weights[power + 1] = weight
+  end
+  return weights:matmul(fit.coefficients:reshape { terms, rows * cols }):reshape { rows, cols }
+end
+
+---The coefficients of the powers of ln(t) are Taylor's at ln(t) = 0.
+---@param fit tl.TsrFit
+---@return tl.Tensor
+local function plain_coefficients(fit)
+  local coefficients, factorial = core.zeros(fit.coefficients:shape(), "float32"), 1
+  for term = 1, #coefficients do
+    coefficients[term] = derivative_at(fit, term - 1, 0) / factorial
+    factorial = factorial * term
+  end
+  return core.require_finite(coefficients, "the coefficients")
+end
+
+---@param result tl.Tsr
+---@param order integer 0 for the rebuilt rise itself
+---@param frame integer
+---@return tl.Tensor
+local function image_of(result, order, frame)
+  types.check(types.integer(1, #result.times), frame, "frame")
+  local image = derivative_at(result.fit, order, math.log(result.times[frame]))
+  return order == 0 and core.require_finite(image:exp(), "the rebuilt frame") or image
+end
+
+---@param result tl.Tsr
+---@param order integer
+---@return tl.Tensor
+local function stack_of(result, order)
+  local _, rows, cols = table.unpack(result.coefficients:shape())
+  local stack = core.zeros({ #result.times, rows, cols }, "float32")
+  for frame = 1, #stack do
+    stack[frame] = image_of(result, order, frame)
+  end
+  return stack
+end
+
+local Tsr = topic.class {
+  name = "tl.Tsr",
+  variable = "tsr",
+  label = "a TSR result",
+  summary = "A polynomial for each pixel. Its `images` are built when they are first read.",
+  parent = Result,
+  fields = {
+    { "coefficients", "tl.Tensor", "[degree + 1, rows, cols]: of 1, ln t, (ln t)², ..." },
+    { "times", "tl.Tensor", "of the frames, since the flash" },
+    { "fit", "tl.TsrFit", "the same polynomials in a centred and scaled ln t" },
+  },
+  tostring = function(result)
+    local terms, rows, cols = table.unpack(result.coefficients:shape())
+    local summary = "TSR of degree %d: images %s"
+    summary = summary:format(terms - 1, errors.shape { #result.names, rows, cols })
+    return table.concat({ summary, table.unpack(result.info.notes) }, "\n  note: ")
+  end,
+}
+
+function Tsr.metatable.__index(result, key)
+  if key ~= "images" then
+    return Tsr.methods[key]
+  end
+  local order = ORDERS[result.options.images]
+  result.images = order and stack_of(result, order) or result.coefficients
+  return result.images
+end
+
+Tsr.define {
+  name = "frame",
+  summary = "One rebuilt frame, without building the others.",
+  arguments = { { "frame", types.integer(1), "counted from the flash" } },
+  returns = { { "tl.Tensor", "[rows, cols]" } },
+  example = "print(tl.tsr(seq):frame(10))",
+  run = function(result, frame)
+    return image_of(result, 0, frame)
+  end,
+}
+
+Tsr.define {
+  name = "derivative",
+  summary = "A derivative of ln(rise) by ln(t). Over a thick sound plate the first is -1/2.",
+  arguments = {
+    { "order", types.integer(1, 2), "first or second" },
+    { "frame", types.integer(1), "by default all", optional = true },
+  },
+  returns = { { "tl.Tensor", "[rows, cols] for one frame, or else [frames, rows, cols]" } },
+  example = "print(tl.tsr(seq):derivative(2, 10))",
+  run = function(result, order, frame)
+    return frame and image_of(result, order, frame) or stack_of(result, order)
+  end,
+}
+
+---@param image tl.Tensor
+---@return tl.Tensor from 0 to 1
+local function colour_channel(image)
+  local range = COLOUR_DEVIATIONS * image:std()
+  local level = (image - image:mean()) / (range > 0 and range or 1) + 0.5
+  return level * level:gt(0) * level:lt(1) + (1 - level:lt(1))
+end
+
+Tsr.define {
+  name = "rgb",
+  summary = "Three coefficient images as the colours of one picture, in which hue tells depth.",
+  details = "Each runs from 0 to 1 between three standard deviations below and above its mean.",
+  arguments = {
+    { "powers", types.list(types.integer(0)), "of ln t; by default the highest", optional = true },
+  },
+  returns = { { "tl.Tensor", "[3, rows, cols]: red, green and blue" } },
+  example = "print(tl.tsr(seq):rgb { 1, 2, 3 })",
+  run = function(result, powers)
+    local terms, rows, cols = table.unpack(result.coefficients:shape())
+    powers = powers or { terms - 1, terms - 2, math.max(terms - 3, 0) }
+    if #powers ~= 3 then
+      errors.raise("expected three powers, got %d", #powers)
+    end
+    local picture = core.zeros({ 3, rows, cols }, "float32")
+    for channel, power in ipairs(powers) do
+      types.check(types.integer(0, terms - 1), power, "a power")
+      picture[channel] = colour_channel(result.coefficients[power + 1])
+    end
+    return picture
+  end,
+}
+
+---@param curves tl.Cooling
+---@param counts table<string, integer>
+---@return string[]
+local function notes_on(curves, counts)
+  local notes = curves.notes
+  if not curves.baseline_known then
+    notes[#notes + 1] = "no cold frames were subtracted, so the values are fitted as they are"
+  end
+  for _, case in ipairs {
+    { counts.incomplete_pixels, "in %d pixels, rises that are not positive were left out" },
+    { counts.lowered_pixels, "in %d of them, the rest supports only a lower degree" },
+    { counts.empty_pixels, "%d pixels never rise, and were given the others' mean polynomial" },
+  } do
+    notes[#notes + 1] = case[1] > 0 and case[2]:format(case[1]) or nil
+  end
+  return notes
+end
+
+---@param degree integer
+---@return string[]
+local function coefficient_names(degree)
+  local names = methods.numbered("a", degree)
+  table.insert(names, 1, "a0")
+  return names
+end
+
+methods.define {
+  name = "tsr",
+  summary = "Thermographic signal reconstruction: ln(rise) as a polynomial in ln(t), for each pixel.",
+  details = "Rises that are not positive are left out of the fit.",
+  class = Tsr,
+  options = {
+    { "degree", types.integer(1, 10), "of the polynomial", default = 5 },
+    {
+      "images",
+      types.choice("rebuilt", "first", "second", "coefficients"),
+      "what the images are: the rebuilt frames, a derivative, or the coefficients",
+      default = "rebuilt",
+    },
+  },
+  example = 'print(tl.tsr(seq, { degree = 4, images = "second" }))',
+  run = function(seq, given)
+    local curves = cooling.of(seq, given.degree + 1)
+    local log_times = curves.times:log()
+    local first, last = log_times[1], log_times[#log_times]
+    local centre, half_span = (first + last) / 2, (last - first) / 2
+    local scaled, info = core.tsr_fit(curves.frames, (log_times - centre) / half_span, given.degree)
+    local fit = { centre = centre, half_span = half_span, coefficients = scaled }
+    info.notes = notes_on(curves, info)
+    return {
+      names = ORDERS[given.images] and cooling.frame_names(curves) or coefficient_names(given.degree),
+      coefficients = plain_coefficients(fit),
+      times = curves.times,
+      fit = fit,
+      info = info,
+    }
+  end,
+}

@@ -32,9 +32,9 @@ static int list_defects(lua_State *L) {
     return 0;
 }
 
-static tl_status find_defects(tl_call *call, tl_matrix32 labels, int list) {
+static tl_status find_defects(tl_context *ctx, tl_call *call, tl_matrix32 labels, int list) {
     tl_regions defects;
-    TL_TRY(tl_labelled_regions(&call->context, labels, &defects));
+    TL_TRY(tl_labelled_regions(ctx, labels, &defects));
     return tl_call_back(call, list_defects, &defects, list);
 }
 
@@ -42,7 +42,7 @@ static int labelled_defects(lua_State *L) {
     const tl_matrix32 labels = tl_check_matrix32(L, 1, "labels");
     lua_newtable(L);
     const int list = lua_gettop(L);
-    TL_CALL(L, TL_NO_PROGRESS, find_defects(&call, labels, list));
+    TL_CALL(L, TL_NO_PROGRESS, find_defects(ctx, &call, labels, list));
     return 1;
 }
 
@@ -69,10 +69,10 @@ static int list_contrasts(lua_State *L) {
     return 0;
 }
 
-static tl_status find_contrasts(tl_call *call, tl_stack images, tl_matrix32 labels,
+static tl_status find_contrasts(tl_context *ctx, tl_call *call, tl_stack images, tl_matrix32 labels,
                                 tl_background background, int list) {
     findings found = {.images = images.frames};
-    TL_TRY(tl_defect_contrasts(&call->context, images, labels, background, &found.defects,
+    TL_TRY(tl_defect_contrasts(ctx, images, labels, background, &found.defects,
                                &found.contrasts));
     return tl_call_back(call, list_contrasts, &found, list);
 }
@@ -90,7 +90,7 @@ static int defect_contrasts(lua_State *L) {
         .ring_px = tl_check_number(L, 4, "ring_px", 0, 1e6)};
     lua_newtable(L);
     const int list = lua_gettop(L);
-    TL_CALL(L, TL_NO_PROGRESS, find_contrasts(&call, images, labels, background, list));
+    TL_CALL(L, TL_NO_PROGRESS, find_contrasts(ctx, &call, images, labels, background, list));
     return 1;
 }
 

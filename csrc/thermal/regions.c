@@ -49,20 +49,16 @@ static tl_status start_map(tl_context *ctx, size_t rows, size_t cols, tl_regions
 /* Gives a new number to all that is joined to the seed. No pixel is ever pending twice. */
 static tl_status flood(tl_context *ctx, const bool *mask, size_t seed, uint32_t *pending,
                        tl_regions *regions) {
-    const size_t cols = regions->cols;
     size_t waiting = 0;
     pending[waiting++] = (uint32_t)seed;
     regions->map[seed] = (uint32_t)++regions->count;
     while (waiting) {
-        const size_t pixel = pending[--waiting];
-        const tl_box near =
-            tl_box_widen((tl_box){pixel % cols, pixel / cols, 1, 1}, 1, regions->rows, cols);
-        for (size_t y = near.top; y < near.top + near.rows; y++)
-            for (size_t i = y * cols + near.left; i < y * cols + near.left + near.cols; i++)
-                if (mask[i] && !regions->map[i]) {
-                    regions->map[i] = regions->map[seed];
-                    pending[waiting++] = (uint32_t)i;
-                }
+        const tl_touching near = tl_pixels_touching(pending[--waiting], regions->rows, regions->cols);
+        for (const size_t *i = near.pixel; i < near.pixel + near.count; i++)
+            if (mask[*i] && !regions->map[*i]) {
+                regions->map[*i] = regions->map[seed];
+                pending[waiting++] = (uint32_t)*i;
+            }
         TL_TRY(tl_poll(ctx));
     }
     return TL_OK;
@@ -124,6 +120,16 @@ tl_box tl_box_widen(tl_box box, size_t margin, size_t rows, size_t cols) {
     const size_t top = box.top - tl_size_min(box.top, margin);
     return (tl_box){left, top, tl_size_min(cols, tl_size_add(box.left + box.cols, margin)) - left,
                     tl_size_min(rows, tl_size_add(box.top + box.rows, margin)) - top};
+}
+
+tl_touching tl_pixels_touching(size_t pixel, size_t rows, size_t cols) {
+    const tl_box box = tl_box_widen((tl_box){pixel % cols, pixel / cols, 1, 1}, 1, rows, cols);
+    tl_touching near = {.count = 0};
+    for (size_t y = box.top; y < box.top + box.rows; y++)
+        for (size_t i = y * cols + box.left; i < y * cols + box.left + box.cols; i++)
+            if (i != pixel)
+                near.pixel[near.count++] = i;
+    return near;
 }
 
 /* To the nearest pixel of the region in the same column; INFINITY where there is none. */

@@ -40,6 +40,12 @@ tl_status tl_labelled_regions(tl_context *ctx, tl_matrix32 labels, tl_regions *r
 /* The box with a margin on every side, as far as the image allows. */
 tl_box tl_box_widen(tl_box box, size_t margin, size_t rows, size_t cols);
 
+/* The pixels that touch one at a side or a corner, as indices into the image. */
+typedef struct {
+    size_t pixel[8], count;
+} tl_touching;
+tl_touching tl_pixels_touching(size_t pixel, size_t rows, size_t cols);
+
 /* The Euclidean distance to one region (0 inside it) from each pixel of a box that holds it.
  * distances: [box.rows, box.cols]. */
 tl_status tl_region_distances(tl_context *ctx, const tl_regions *regions, size_t index, tl_box box,

@@ -1,4 +1,4 @@
-/* Surveying and repairing a recording. */
+/* Surveying, repairing and binning a recording. */
 #include <lauxlib.h>
 
 #include "base/size.h"
@@ -6,6 +6,7 @@
 #include "bind/call.h"
 #include "bind/storage.h"
 #include "bind/topic.h"
+#include "thermal/binning.h"
 #include "thermal/faults.h"
 #include "thermal/repair.h"
 
@@ -108,10 +109,28 @@ static int repair_frames(lua_State *L) {
     return 1;
 }
 
+static int bin_frames(lua_State *L) {
+    const tl_stack stack = tl_check_stack(L, 1, "the frames");
+    const size_t length = tl_check_size(L, 2, "frames", 1, stack.frames);
+    const size_t side = tl_check_size(L, 3, "pixels", 1, tl_size_min(stack.rows, stack.cols));
+    const tl_stack out =
+        tl_push_stack(L, stack.frames / length, stack.rows / side, stack.cols / side);
+    TL_CALL(L, TL_NO_PROGRESS, tl_bin_frames(ctx, stack, length, side, out));
+    return 1;
+}
+
+static int bin_labels(lua_State *L) {
+    const tl_matrix32 labels = tl_check_matrix32(L, 1, "the labels");
+    const size_t side = tl_check_size(L, 2, "pixels", 1, tl_size_min(labels.rows, labels.cols));
+    const tl_matrix32 out = tl_push_matrix32(L, labels.rows / side, labels.cols / side);
+    TL_CALL(L, TL_NO_PROGRESS, tl_bin_labels(ctx, labels, side, out));
+    return 1;
+}
+
 TL_TOPIC(L) {
     static const luaL_Reg functions[] = {{"frame_levels", frame_levels},
                                          {"pixel_faults", pixel_faults},
                                          {"repair_frames", repair_frames},
-                                         {NULL, NULL}};
+                                         {"bin_frames", bin_frames}, {"bin_labels", bin_labels}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

@@ -21,6 +21,24 @@ rectangle.FIELDS = {
 
 rectangle.type = options.record(rectangle.FIELDS)
 
+---The rectangle with a margin on every side, as far as the images reach.
+---@param area tl.Rectangle with its width and height
+---@param margin integer
+---@param images tl.Tensor
+---@return tl.Rectangle
+function rectangle.widened(area, margin, images)
+  local shape = images:shape()
+  local left, above = math.min(margin, area.x - 1), math.min(margin, area.y - 1)
+  local right = math.min(margin, shape[#shape] - (area.x + area.width - 1))
+  local below = math.min(margin, shape[#shape - 1] - (area.y + area.height - 1))
+  return {
+    x = area.x - left,
+    y = area.y - above,
+    width = left + area.width + right,
+    height = above + area.height + below,
+  }
+end
+
 ---A view of that part of an image, or of each image of a stack.
 ---@param images tl.Tensor
 ---@param area tl.Rectangle

@@ -134,18 +134,6 @@ metrics.best = topic.define {
   end,
 }
 
----@param image tl.Tensor
----@param block integer
----@param defect tl.LabelledDefect
----@return tl.Tensor view of the defect's bounding box, widened by a block as far as the image goes
-local function surroundings(image, block, defect)
-  local rows, cols = table.unpack(image:shape())
-  local bottom = math.min(rows, defect.y + defect.height - 1 + block)
-  local right = math.min(cols, defect.x + defect.width - 1 + block)
-  local band = image:slice(1, math.max(1, defect.y - block), bottom)
-  return band:slice(2, math.max(1, defect.x - block), right)
-end
-
 metrics.lpsd = topic.define {
   name = "tl.metrics.lpsd",
   summary = "Local pixel standard deviation: the mean over blocks of the image scaled to 0..1.",
@@ -165,7 +153,7 @@ metrics.lpsd = topic.define {
     end
     images.check_overlay(labels, image, "the labels")
     for _, defect in ipairs(core.labelled_defects(labels)) do
-      local near = surroundings(image, block, defect)
+      local near = rectangle.view(image, rectangle.widened(defect, block, image))
       found[defect.label] = ratio(core.block_deviation(near, block), range)
     end
     return scores.titled("LPSD", found)

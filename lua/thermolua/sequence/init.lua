@@ -1,8 +1,19 @@
 -- A recording: frames, and what is known of their times, unit and scale.
 local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
+local series = require "thermolua.sequence.series"
+local text = require "thermolua.text"
+local timing = require "thermolua.sequence.timing"
 local topic = require("thermolua.api").topic "recordings"
 local types = require "thermolua.api.types"
+
+---Where a sequence's pixels lie in the recording that it was cropped or binned from.
+---@class tl.Window
+---@field x integer the column there of its first pixel
+---@field y integer the row
+---@field bin integer how many pixels there make the side of one
+---@field rows? integer the size of that recording, if known
+---@field cols? integer
 
 local FIELDS = {
   { "frames", "tl.Tensor", "[frames, rows, cols], float32" },
@@ -12,8 +23,29 @@ local FIELDS = {
   { "saturation", "number?", "the value at which the camera clips, if the file says" },
   { "source", "{ paths: string[], format: string }?", "the files that it was read from" },
   { "notes", "string[]", "what the reader found worth telling" },
-  { "prepared", "table?", "what prepare did; nil before it" },
+  { "window", "tl.Window?", "where it lies in the full frame, after a crop or binning" },
+  { "prepared", "tl.Preparation?", "what prepare did; nil before it" },
 }
+
+---@param seq tl.Sequence
+---@return string
+local function summary(seq)
+  local count, rows, cols = table.unpack(seq.frames:shape())
+  local parts = { ("%s of %d x %d pixels"):format(series.counted(count, "frame"), cols, rows) }
+  local rate = seq.times and timing.rate(seq.times:totable())
+  parts[#parts + 1] = rate and text.number("%.4g", rate) .. " Hz" or not seq.times and "no times" or nil
+  parts[#parts + 1] = seq.unit and "in " .. text.line(seq.unit)
+  parts[#parts + 1] = seq.pixel_mm and text.number("%.4g", seq.pixel_mm) .. " mm a pixel"
+  parts[#parts + 1] = seq.prepared and "prepared"
+  local lines = { "sequence: " .. table.concat(parts, ", ") }
+  for _, note in ipairs(seq.notes) do
+    lines[#lines + 1] = "  note: " .. text.line(note)
+  end
+  for _, step in ipairs(seq.prepared and seq.prepared.steps or {}) do
+    lines[#lines + 1] = "  " .. text.line(step)
+  end
+  return table.concat(lines, "\n")
+end
 
 local Sequence = topic.class {
   name = "tl.Sequence",
@@ -21,10 +53,7 @@ local Sequence = topic.class {
   label = "a sequence",
   summary = "A recording. What the file and the caller do not give is nil, and never invented.",
   fields = FIELDS,
-  tostring = function(seq)
-    local count, rows, cols = table.unpack(seq.frames:shape())
-    return ("sequence: %d frames of %d x %d pixels"):format(count, cols, rows)
-  end,
+  tostring = summary,
   advice = function(value)
     if core.is_tensor(value) then
       return "wrap it: tl.sequence(tensor, { fps = ... })"
@@ -35,14 +64,43 @@ local Sequence = topic.class {
 
 local sequence = { Sequence = Sequence }
 
----A new sequence that is like `seq` but for the changes.
+---@param seq tl.Sequence
+---@return integer
+function Sequence.metatable.__len(seq)
+  return #seq.frames
+end
+
+---Raises unless the frames and the times go together.
+---@param frames any
+---@param times any
+local function check_parts(frames, times)
+  types.check(types.stack, frames, "frames")
+  if times ~= nil and #types.check(types.vector, times, "times") ~= #frames then
+    errors.raise("expected a time for each of the %d frames, got %d", #frames, #times)
+  end
+  timing.check(times and times:totable() or {})
+end
+
+---Adds a method, as Sequence.define does, that first checks the fields: users may assign them.
+---@param declaration tl.Declaration
+function sequence.define(declaration)
+  local run = declaration.run
+  function declaration.run(seq, ...)
+    check_parts(seq.frames, seq.times)
+    return run(seq, ...)
+  end
+  Sequence.define(declaration)
+end
+
+---A new sequence that is like `seq` but for the changes. A change to false removes the field.
 ---@param seq tl.Sequence
 ---@param changes table<string, any>
 ---@return tl.Sequence
 function sequence.derive(seq, changes)
   local fields = {}
   for _, field in ipairs(FIELDS) do
-    fields[field[1]] = changes[field[1]] or seq[field[1]]
+    local change = changes[field[1]]
+    fields[field[1]] = change == nil and seq[field[1]] or change or nil
   end
   return Sequence.new(fields)
 end
@@ -63,7 +121,7 @@ sequence.new = topic.define {
   returns = { { "tl.Sequence", "the sequence" } },
   example = "print(tl.sequence(tl.randn { 10, 4, 6 }, { fps = 30 }))",
   run = function(frames, given)
-    local times = given.times
+    local times = given.times and given.times:to "float64"
     if given.fps and times then
       errors.raise "give fps or times, not both"
     elseif given.fps then
@@ -72,6 +130,7 @@ sequence.new = topic.define {
         times[index] = (index - 1) / given.fps
       end
     end
+    check_parts(frames, times)
     return Sequence.new {
       frames = frames:dtype() == "float32" and frames or frames:to "float32",
       times = times,

@@ -19,3 +19,5 @@
 ---@field frame_levels fun(frames: tl.Tensor, veil: tl.Tensor, ceiling?: number): tl.Level[]
 ---@field pixel_faults fun(frames: tl.Tensor, used: integer[]): tl.Tensor, table<tl.Fault, integer>, tl.FaultyPixel[]
 ---@field repair_frames fun(frames: tl.Tensor, kept: integer[], cold: integer[], veil: tl.Tensor): tl.Tensor
+---@field bin_frames fun(frames: tl.Tensor, length: integer, side: integer): tl.Tensor
+---@field bin_labels fun(labels: tl.Tensor, side: integer): tl.Tensor

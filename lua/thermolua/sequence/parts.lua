@@ -1,0 +1,105 @@
+-- Smaller sequences from a larger one, and labels that follow them.
+local core = require "thermolua.core"
+local errors = require "thermolua.api.errors"
+local rectangle = require "thermolua.rectangle"
+local sequence = require "thermolua.sequence"
+local types = require "thermolua.api.types"
+
+local NEW_SEQUENCE = { { "tl.Sequence", "a new sequence" } }
+
+---The window of a part of the sequence that starts at x, y and is then binned.
+---@param seq tl.Sequence
+---@param x integer
+---@param y integer
+---@param bin integer
+---@return tl.Window
+local function window_within(seq, x, y, bin)
+  local shape = seq.frames:shape()
+  local outer = seq.window or { x = 1, y = 1, bin = 1, rows = shape[2], cols = shape[3] }
+  return {
+    x = outer.x + (x - 1) * outer.bin,
+    y = outer.y + (y - 1) * outer.bin,
+    bin = outer.bin * bin,
+    rows = outer.rows,
+    cols = outer.cols,
+  }
+end
+
+sequence.define {
+  name = "crop",
+  summary = "A rectangle of every frame. seq:align cuts labels to match.",
+  options = rectangle.FIELDS,
+  returns = NEW_SEQUENCE,
+  example = "print(seq:crop { x = 7, y = 5, width = 40, height = 30 })",
+  run = function(seq, area)
+    return sequence.derive(seq, {
+      frames = rectangle.view(seq.frames, area):clone(),
+      window = window_within(seq, area.x, area.y, 1),
+    })
+  end,
+}
+
+sequence.define {
+  name = "range",
+  summary = "A run of frames, both ends included, with the times that they had.",
+  arguments = {
+    { "first", types.integer(1), "the first frame kept" },
+    { "last", types.integer(1), "the last one; by default the recording's last", optional = true },
+  },
+  returns = { { "tl.Sequence", "it shares the frames" } },
+  example = "print(seq:range(1, 20))",
+  run = function(seq, first, last)
+    types.check(types.integer(1, #seq), first, "first")
+    last = types.check(types.integer(first, #seq), last or #seq, "last")
+    return sequence.derive(seq, {
+      frames = seq.frames:slice(1, first, last),
+      times = seq.times and seq.times:slice(1, first, last),
+    })
+  end,
+}
+
+sequence.define {
+  name = "bin",
+  summary = "A smaller and less noisy sequence, of means over blocks of pixels or of frames.",
+  details = "What is left over at the ends is dropped. Prepare first, or the flash and faulty "
+    .. "pixels are averaged in. seq:align bins labels to match.",
+  options = {
+    { "pixels", types.integer(1), "the side of a block", default = 1 },
+    { "frames", types.integer(1), "how many frames make one", default = 1 },
+  },
+  returns = NEW_SEQUENCE,
+  example = "print(seq:prepare():bin { pixels = 2, frames = 3 })",
+  run = function(seq, given)
+    local frames = core.bin_frames(seq.frames, given.frames, given.pixels)
+    local times = seq.times and seq.times:slice(1, 1, #frames * given.frames)
+    return sequence.derive(seq, {
+      frames = frames,
+      times = times and times:reshape({ #frames, given.frames }):mean(2),
+      pixel_mm = seq.pixel_mm and seq.pixel_mm * given.pixels,
+      window = window_within(seq, 1, 1, given.pixels),
+    })
+  end,
+}
+
+sequence.define {
+  name = "align",
+  summary = "Labels of the full frame, cropped and binned as this sequence was.",
+  details = "A block takes the label of most of its pixels, and is ignored (-1) if there is none. "
+    .. "Labels that fit already are returned as they are.",
+  arguments = { { "labels", types.image, "or a mask" } },
+  returns = { { "tl.Tensor", "[rows, cols] of this sequence" } },
+  example = "local part = seq:crop({ x = 9, width = 40 }):bin { pixels = 2 }\n"
+    .. "print(part:align(labels))",
+  run = function(seq, labels)
+    local _, rows, cols = table.unpack(seq.frames:shape())
+    local shape, window = labels:shape(), window_within(seq, 1, 1, 1)
+    if shape[1] == rows and shape[2] == cols then
+      return labels
+    elseif window.rows and (shape[1] ~= window.rows or shape[2] ~= window.cols) then
+      local expected = errors.shape { window.rows, window.cols }
+      errors.raise("the labels must have the full frame's shape, %s, got %s", expected, errors.shape(shape))
+    end
+    local area = { x = window.x, y = window.y, width = cols * window.bin, height = rows * window.bin }
+    return core.bin_labels(rectangle.view(labels, area), window.bin)
+  end,
+}

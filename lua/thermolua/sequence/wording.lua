@@ -1,0 +1,33 @@
+-- Phrases that seq:check and seq:prepare share.
+local series = require "thermolua.sequence.series"
+
+local wording = {}
+
+---@type table<tl.FlashTiming, string>
+wording.TIMINGS = {
+  given = "as given",
+  fitted = "dated by the early cooling",
+  kept = "as they were",
+  assumed = "assumed one frame before it shows",
+}
+
+---"3 pixels (2 dead, 1 blinking)"
+---@param faults table<tl.Fault, integer>
+---@return string
+function wording.faults(faults)
+  local parts, total = {}, 0
+  for _, fault in ipairs { "dead", "blinking", "offset", "missing" } do
+    total = total + faults[fault]
+    local name = fault == "missing" and "with NaN" or fault
+    parts[#parts + 1] = faults[fault] > 0 and faults[fault] .. " " .. name or nil
+  end
+  return ("%s (%s)"):format(series.counted(total, "pixel"), table.concat(parts, ", "))
+end
+
+---@param count integer
+---@return string
+function wording.left_alone(count)
+  return ("%d pixels look faulty, which is too many to repair"):format(count)
+end
+
+return wording

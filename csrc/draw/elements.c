@@ -12,7 +12,10 @@ typedef struct {
     double x, y;
 } point;
 
+/* Beyond either end (the index before 0 wraps round) there is a gap. */
 static point point_at(tl_matrix points, size_t index) {
+    if (index >= points.rows)
+        return (point){NAN, NAN};
     return (point){points.data[2 * index], points.data[2 * index + 1]};
 }
 
@@ -45,8 +48,10 @@ static tl_status draw_line(const tl_context *ctx, cairo_t *pen, const tl_element
     cairo_set_line_cap(pen, CAIRO_LINE_CAP_ROUND);
     cairo_set_line_join(pen, CAIRO_LINE_JOIN_ROUND);
     point pen_at = {NAN, NAN};
-    for (size_t i = 1, segments = 0; i < line->points.rows; i++) {
-        const point a = point_at(line->points, i - 1), b = point_at(line->points, i);
+    for (size_t i = 0, segments = 0; i < line->points.rows; i++) {
+        const point b = point_at(line->points, i), before = point_at(line->points, i - 1);
+        const bool alone = !is_finite(before) && !is_finite(point_at(line->points, i + 1));
+        const point a = alone ? b : before;
         if (!is_finite(a) || !is_finite(b))
             continue;
         const point from = reachable_end(a, b), to = reachable_end(b, a);
@@ -151,6 +156,7 @@ static tl_status draw_picture(tl_context *ctx, cairo_t *pen, const tl_element *p
     const bool reduced = raster && fmin(across, down) < 0.999;
     cairo_pattern_set_filter(cairo_get_source(pen),
                              reduced ? CAIRO_FILTER_GOOD : CAIRO_FILTER_NEAREST);
+    cairo_pattern_set_extend(cairo_get_source(pen), reduced ? CAIRO_EXTEND_PAD : CAIRO_EXTEND_NONE);
     cairo_rectangle(pen, 0, 0, cols, rows);
     cairo_fill(pen);
     return TL_OK;

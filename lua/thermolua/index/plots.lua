@@ -1,3 +1,5 @@
 -- The modules that declare the public names of one area: plots.
 require "thermolua.plot.images"
 require "thermolua.plot.results"
+require "thermolua.plot.charts"
+require "thermolua.terminal.show"

@@ -11,7 +11,8 @@ Axis.__index = Axis
 
 ---@alias tl.Tick { value: number, label: string? } one without a label is minor
 
-local LARGEST, SMALLEST = 1.7976931348623157e308, 1e-300
+---The largest and the least positive number, and the shortest span that is given ticks.
+local LARGEST, TINIEST, SHORTEST = 1.7976931348623157e308, 5e-324, 1e-300
 
 local NUMBERS = types.list(types.number())
 
@@ -34,8 +35,11 @@ Axis.RANGE = {
 function Axis.new(low, high, log)
   low, high = low + 0.0, high + 0.0
   local size = math.max(math.abs(low), math.abs(high))
-  if high - low <= math.max(size * 1e-13, log and 0 or SMALLEST) then
-    local margin = (log or size > SMALLEST) and size / 10 or 1
+  local too_close = high - low <= math.max(size * 1e-13, SHORTEST)
+  if too_close and log then
+    low, high = math.max(low / 4, TINIEST), math.min(high * 4, LARGEST)
+  elseif too_close then
+    local margin = size > 10 * SHORTEST and size / 10 or 1
     low, high = math.max(low - margin, -LARGEST), math.min(high + margin, LARGEST)
   end
   return setmetatable({ low = low, high = high, log = log }, Axis)
@@ -48,7 +52,7 @@ function Axis:padded(share)
   local low, high = self.low, self.high
   if self.log then
     local factor = math.exp(share * (math.log(high) - math.log(low)))
-    return Axis.new(math.max(low / factor, 5e-324), math.min(high * factor, LARGEST), true)
+    return Axis.new(math.max(low / factor, TINIEST), math.min(high * factor, LARGEST), true)
   end
   local margin = 2 * share * (high / 2 - low / 2)
   return Axis.new(math.max(low - margin, -LARGEST), math.min(high + margin, LARGEST))
@@ -79,16 +83,22 @@ local function exponent(value)
   return math.floor(math.log(value, 10) + 1e-9)
 end
 
+---The first of 1, 2, 5, 10, 20 and so on, at any power of ten, that is no less than `rough`.
+---@param rough number positive
+---@return number
+local function round_step(rough)
+  local power = 10.0 ^ exponent(rough)
+  local ratio = rough / power
+  return math.min(power * (ratio > 5 and 10 or ratio > 2 and 5 or ratio > 1.001 and 2 or 1), 1e308)
+end
+
 ---@param low number
 ---@param high number
 ---@param most number
 ---@param least_step number
 ---@return tl.Tick[]
 local function linear_ticks(low, high, most, least_step)
-  local rough = math.max((high / 2 - low / 2) / most * 2, least_step, SMALLEST)
-  local step = 10.0 ^ exponent(rough)
-  local ratio = rough / step
-  step = math.min(step * (ratio > 5 and 10 or ratio > 2 and 5 or ratio > 1.001 and 2 or 1), 1e308)
+  local step = round_step(math.max((high / 2 - low / 2) / most * 2, least_step))
   local first, last = math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9)
   if last <= first and most < 20 then
     return linear_ticks(low, high, most + 1, least_step)
@@ -124,7 +134,7 @@ end
 local function log_ticks(low, high, most)
   local first, last = exponent(low), exponent(high)
   local decades = math.log(high, 10) - math.log(low, 10)
-  local stride, plain = math.ceil(decades / most), first >= -4 and last <= 4
+  local stride, plain = round_step(math.max(1, decades / most)), first >= -4 and last <= 4
   local dense = decades < 2 or decades * 3 <= most
   local ticks = {}
   for power = first, last do

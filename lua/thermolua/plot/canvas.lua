@@ -102,9 +102,10 @@ end
 ---@param points number[][]
 ---@param color? integer
 ---@param width? number
-function Canvas:line(points, color, width)
+---@param dashed? boolean
+function Canvas:line(points, color, width, dashed)
   points = core.from_table(points, "float64")
-  self:add { kind = "line", points = points, color = color, width = width or 0.6 }
+  self:add { kind = "line", points = points, color = color, width = width or 0.6, dashed = dashed }
 end
 
 ---@param points number[][]
@@ -136,14 +137,14 @@ end
 local SIDES =
   { { 0, -1 }, { 1, 0 }, { -1, 0 }, { 0, 1 }, { 1, -1 }, { -1, -1 }, { 1, 1 }, { -1, 1 } }
 
----Takes the place beside `target`, and within `bounds`, that covers the least of what is taken.
+---The place beside `target`, and within `bounds`, that covers the least of what is taken.
 ---@param width number
 ---@param height number
 ---@param target tl.Box
 ---@param bounds tl.Box
 ---@return tl.Box place
----@return number covered the area of it that was taken already
-function Canvas:reserve(width, height, target, bounds)
+---@return number covered the area of it that is taken
+function Canvas:free_place(width, height, target, bounds)
   local best, least = target, math.huge
   for _, side in ipairs(SIDES) do
     local x = target.x + (target.width - width + side[1] * (target.width + width)) / 2
@@ -162,7 +163,6 @@ function Canvas:reserve(width, height, target, bounds)
       best, least = place, covered
     end
   end
-  self.taken[#self.taken + 1] = best
   return best, least
 end
 

@@ -39,9 +39,9 @@ function colors.missing(map)
   return map == "grey" and 0xb0567a or 0xc8c8c8
 end
 
----For series: Okabe and Ito's set, which colour-blind readers can tell apart, with two darker
----colours in place of its yellow.
-colors.SERIES = stops "0072b2 d55e00 009e73 cc79a7 e69f00 56b4e9 333333 7b3294 8c6d31"
+---For series: Okabe and Ito's set, which colour-blind readers can tell apart, with grey and two
+---darker colours in place of its black and yellow.
+colors.SERIES = stops "0072b2 d55e00 009e73 cc79a7 e69f00 56b4e9 666666 7b3294 8c6d31"
 
 ---@type tl.Type
 colors.COLOR = {

@@ -22,7 +22,7 @@ local BAR_GAP, BAR_WIDTH, ARROW, SHORTEST_SIDE, MOST_NUMBERS = 7, 9, 6, 48, 300
 ---@return number height
 local function size_of(picture, side)
   local zoom = side / math.max(picture.rows, picture.cols)
-  zoom = zoom >= 0.4 and math.floor(2 * zoom + 0.5) / 2 or zoom
+  zoom = zoom >= 0.4 and math.floor(2 * zoom + 0.6) / 2 or zoom
   return math.max(picture.cols * zoom, SHORTEST_SIDE), math.max(picture.rows * zoom, SHORTEST_SIDE)
 end
 
@@ -55,7 +55,8 @@ local function draw_numbers(canvas, picture, box)
   local style = { size = 8.5, bold = true, align = 0.5 }
   for index, region in ipairs(regions) do
     local number = tostring(region.label)
-    local tag = canvas:reserve(Canvas.measure(number, style) + 5, 11, canvas.taken[index], box)
+    local tag = canvas:free_place(Canvas.measure(number, style) + 5, 11, canvas.taken[index], box)
+    canvas.taken[#canvas.taken + 1] = tag
     canvas:fill(Canvas.corners(tag), colors.PAPER, 0.92)
     canvas:text(number, tag.x + tag.width / 2, tag.y + tag.height / 2, style)
   end

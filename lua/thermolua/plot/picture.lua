@@ -18,7 +18,7 @@ Picture.__index = Picture
 ---@field axis tl.Axis
 ---@field values? tl.ValueRange absent if none is finite
 
----@alias tl.Overlay { labels: tl.Tensor, outlines?: tl.Tensor, boxes: tl.LabelledDefect[] }
+---@alias tl.Overlay { shape: integer[], outlines?: tl.Tensor, boxes: tl.LabelledDefect[] }
 
 local LONGEST_SIDE, MOST_OUTLINE_POINTS = 2048, 600000
 
@@ -50,7 +50,7 @@ function Picture.overlay_of(labels)
   if outlines and #outlines > MOST_OUTLINE_POINTS then
     errors.raise("labels must mark regions, got a speckle with %d edges", #outlines // 3)
   end
-  return { labels = labels:clone(), outlines = outlines, boxes = core.labelled_defects(labels) }
+  return { shape = labels:shape(), outlines = outlines, boxes = core.labelled_defects(labels) }
 end
 
 ---@param image tl.Tensor
@@ -71,7 +71,7 @@ end
 function Picture.new(images, given, overlay, shared)
   local rows, cols = table.unpack(images[1]:shape())
   local wanted = errors.shape { rows, cols }
-  local found = overlay and errors.shape(overlay.labels:shape()) or wanted
+  local found = overlay and errors.shape(overlay.shape) or wanted
   if found ~= wanted then
     errors.raise("labels must have the image's shape, %s, got %s", wanted, found)
   end
@@ -90,13 +90,14 @@ end
 ---Each pixel as 0xRRGGBB, or NaN.
 ---@param rows? integer with `cols`, another size
 ---@param cols? integer
+---@param stops? integer[] in place of each channel's own
 ---@return tl.Tensor
-function Picture:pixels(rows, cols)
+function Picture:pixels(rows, cols, stops)
   local sum
   for _, channel in ipairs(self.channels) do
     local image = rows and cols and core.resize_image(channel.image, rows, cols) or channel.image
     local scale = channel.scale
-    local part = core.colorize(image, scale.stops, scale.axis.low, scale.axis.high)
+    local part = core.colorize(image, stops or scale.stops, scale.axis.low, scale.axis.high)
     sum = sum and sum + part or part
   end
   return sum

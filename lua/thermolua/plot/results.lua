@@ -10,11 +10,11 @@ local types = require "thermolua.api.types"
 
 local results = {}
 
-local MOST_SHOWN, SELECTION = 12, 9
+local MOST_SHOWN, SELECTION = 12, 6
 
 ---@type tl.Parameter[]
 results.OPTIONS = options.join(images.OPTIONS, {
-  { "images", types.list(types.integer(1)), "which to draw; by default all, or 9 of more than 12" },
+  { "images", types.list(types.integer(1)), "which to draw; by default all, or 6 of more than 12" },
   { "numbered", types.boolean, "write each defect's number beside it; by default for a detection" },
   figures.COLUMNS,
 })

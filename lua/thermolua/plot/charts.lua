@@ -1,0 +1,207 @@
+-- Line, scatter and density plots: from what users give to the series that a chart draws.
+local Axis = require "thermolua.plot.axis"
+local api = require "thermolua.api"
+local chart = require "thermolua.plot.chart"
+local colors = require "thermolua.plot.colors"
+local core = require "thermolua.core"
+local errors = require "thermolua.api.errors"
+local figures = require "thermolua.plot.figure"
+local options = require "thermolua.api.options"
+local types = require "thermolua.api.types"
+
+local topic = api.topic "plots"
+
+local MOST_SERIES, MOST_POINTS, MOST_IN_BAND, MOST_LABELS, FEW_POINTS = 200, 2000000, 5000, 1000, 25
+
+local NUMBER = types.where("a number", "number", math.type)
+local NUMBERS = types.either(types.vector, types.list(NUMBER))
+NUMBERS.label = "a vector, or a list of numbers that is not empty"
+
+local NAME = { "name", types.string, "for the legend" }
+local COLOR = { "color", colors.COLOR, "by default the next of a set" }
+local DASHED = { "dashed", types.boolean, "a broken line" }
+local POINTS = {
+  { "y", NUMBERS, "the values", required = true },
+  { "x", NUMBERS, "by default 1, 2, ..." },
+  NAME,
+  COLOR,
+  { "labels", types.list(types.either(types.string, NUMBER)), "beside the points" },
+}
+
+---A series or a list of them, where plain numbers stand for a series with only its first field.
+---@param fields tl.Parameter[]
+---@return tl.Type
+local function series_type(fields)
+  local record = options.record(fields)
+  local function accept_one(value)
+    local is_numbers = core.is_tensor(value) or types.table.accept(value) and math.type(value[1])
+    return record.accept(is_numbers and { [fields[1][1]] = value } or value)
+  end
+  local one = types.either(record, NUMBERS)
+  local list = types.list { label = one.label, annotation = one.annotation, accept = accept_one }
+  return {
+    label = ("numbers, %s, or a list of those"):format(record.label),
+    annotation = one.annotation .. "|" .. list.annotation,
+    accept = function(value)
+      if types.table.accept(value) and value[1] ~= nil and not math.type(value[1]) then
+        return list.accept(value)
+      end
+      local accepted, advice = accept_one(value)
+      return accepted and { accepted }, advice
+    end,
+  }
+end
+
+---@param numbers any
+---@return tl.Tensor
+local function as_vector(numbers)
+  return core.is_tensor(numbers) and numbers:to "float64" or core.from_table(numbers, "float64")
+end
+
+---@param count integer
+---@return tl.Tensor
+local function counting(count)
+  local numbers = core.zeros({ count }, "float64")
+  for index = 1, count do
+    numbers[index] = index
+  end
+  return numbers
+end
+
+---@param list table[]
+local function check_sizes(list)
+  local points = 0
+  for _, one in ipairs(list) do
+    points = points + #one.y
+  end
+  if #list > MOST_SERIES or points > MOST_POINTS then
+    local limit = ("%d series and %d points"):format(MOST_SERIES, MOST_POINTS)
+    errors.raise("a chart holds at most %s, got %d and %d", limit, #list, points)
+  end
+end
+
+---@param given table<string, any> one checked record
+---@param index integer
+---@return tl.Series
+local function new_series(given, index)
+  local count = #given.y
+  for key, most in pairs { x = MOST_POINTS, spread = MOST_IN_BAND, labels = MOST_LABELS } do
+    local length = given[key] and #given[key]
+    if length and length ~= count then
+      errors.raise("series %d has %d values in y, but %d in %s", index, count, length, key)
+    elseif length and length > most then
+      errors.raise("a series with %s holds at most %d points, got %d", key, most, length)
+    end
+  end
+  for place, label in ipairs(given.labels or {}) do
+    given.labels[place] = tostring(label)
+  end
+  local y, spread = as_vector(given.y), given.spread and as_vector(given.spread)
+  return {
+    x = given.x and as_vector(given.x) or counting(count),
+    y = y,
+    low = spread and y - spread,
+    high = spread and y + spread,
+    color = given.color and tonumber(given.color:sub(2), 16)
+      or colors.SERIES[(index - 1) % #colors.SERIES + 1],
+    name = given.name,
+    labels = given.labels,
+    dashed = given.dashed,
+  }
+end
+
+local charts = {}
+
+---@type tl.Parameter[]
+charts.OPTIONS = {
+  figures.TITLE,
+  { "x_label", types.string, "the name of the level axis" },
+  { "y_label", types.string, "the name of the upright axis" },
+  { "x_range", Axis.RANGE, "the ends of the level axis; by default all is shown" },
+  { "y_range", Axis.RANGE, "the ends of the upright axis" },
+  { "width", types.number(120, 2000), "in points, 72 to the inch", default = 420 },
+  { "height", types.number(120, 2000), "in points", default = 280 },
+}
+
+---@type tl.Parameter[]
+charts.LOG_OPTIONS = options.join(charts.OPTIONS, {
+  { "x_log", types.boolean, "a log scale, which leaves out what is not positive", default = false },
+  { "y_log", types.boolean, "likewise", default = false },
+})
+
+charts.line = topic.define {
+  name = "tl.plot.line",
+  summary = "Lines through points, with a gap at each value that is NaN or infinite.",
+  details = "A series is { y, x, name, color, labels, spread, dashed }, and needs only y. "
+    .. "Its spread is drawn as a band from y - spread to y + spread.",
+  arguments = {
+    {
+      "series",
+      series_type(options.join(POINTS, { { "spread", NUMBERS, "of a band" }, DASHED })),
+      "what to draw",
+    },
+  },
+  options = charts.LOG_OPTIONS,
+  returns = figures.RETURNS,
+  example = "local snr = { x = { 20, 40, 80 }, y = { 2, 2.4, 2.5 }, spread = { 0.2, 0.1, 0.1 } }\n"
+    .. 'tl.plot.line(snr, { x_label = "generated frames", y_label = "SNR" }):save "snr.svg"',
+  run = function(list, given)
+    check_sizes(list)
+    for index, one in ipairs(list) do
+      list[index] = new_series(one, index)
+      list[index].joined, list[index].dot =
+        true, #one.y <= FEW_POINTS and not one.dashed and 4 or nil
+    end
+    return figures.new(chart(list, given), given.title)
+  end,
+}
+
+topic.define {
+  name = "tl.plot.scatter",
+  summary = "Points, smaller and fainter the more there are.",
+  details = "A series is { y, x, name, color, labels }. Labels that find no room are left out.",
+  arguments = { { "series", series_type(POINTS), "what to draw, the last on top" } },
+  options = charts.LOG_OPTIONS,
+  returns = figures.RETURNS,
+  example = 'tl.plot.scatter({ x = { 1, 2 }, y = { 3, 1 }, labels = { "A", "B" } }):save "points.png"',
+  run = function(list, given)
+    check_sizes(list)
+    for index, one in ipairs(list) do
+      local crowd = math.max(1, #one.y / 100) ^ 0.2
+      list[index] = new_series(one, index)
+      list[index].dot, list[index].opacity = math.max(4.5 / crowd, 1.2), 0.9 / crowd
+    end
+    return figures.new(chart(list, given), given.title)
+  end,
+}
+
+topic.define {
+  name = "tl.plot.density",
+  summary = "The density of each series' values, as tl.kde estimates it.",
+  details = "A series is { values, name, color }. Each has an area of 1.",
+  arguments = {
+    {
+      "series",
+      series_type { { "values", NUMBERS, "the samples", required = true }, NAME, COLOR },
+      "what to draw",
+    },
+  },
+  options = charts.OPTIONS,
+  returns = figures.RETURNS,
+  example = 'tl.plot.density({ { values = tl.randn { 500 }, name = "noise" } }):save "density.png"',
+  run = function(list, given)
+    local peak = 0
+    for index, one in ipairs(list) do
+      local estimate = api.public.kde(as_vector(one.values))
+      one.x, one.y = estimate.x, estimate.density
+      local series = new_series(one, index)
+      series.joined, series.low, series.high = true, series.y * 0, series.y
+      list[index], peak = series, math.max(peak, series.y:max())
+    end
+    check_sizes(list)
+    given.y_label, given.y_range = given.y_label or "density", given.y_range or { 0, 1.05 * peak }
+    return figures.new(chart(list, given), given.title)
+  end,
+}
+
+return charts

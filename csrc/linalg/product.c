@@ -44,6 +44,7 @@ void tl_product_serial(const tl_tensor *a, const tl_tensor *b, double keep, cons
 typedef struct {
     const tl_context *ctx;
     const tl_tensor *a, *b, *c;
+    double keep;
 } product_job;
 
 static tl_tensor block_along(const tl_tensor *m, size_t axis, size_t first, size_t most) {
@@ -62,17 +63,30 @@ static void multiply_tile(void *argument, size_t tile, size_t worker) {
     for (size_t k = 0; k < job->a->shape.extent[1] && tl_poll(job->ctx) == TL_OK; k += DEPTH) {
         const tl_tensor a = block_along(&a_rows, 1, k, DEPTH),
                         b = block_along(&b_cols, 0, k, DEPTH);
-        tl_product_serial(&a, &b, k > 0, &c);
+        tl_product_serial(&a, &b, k > 0 ? 1 : job->keep, &c);
     }
 }
 
-tl_status tl_product(tl_context *ctx, const tl_tensor *a, const tl_tensor *b, const tl_tensor *c) {
+static tl_status multiply(tl_context *ctx, const tl_tensor *a, const tl_tensor *b, double keep,
+                          const tl_tensor *c) {
     const tl_tensor *const matrices[] = {a, b, c};
     for (size_t i = 0; i < 3; i++)
         if (tl_size_max(matrices[i]->stride[0], matrices[i]->stride[1]) > INT_MAX)
             return TL_FAIL(ctx, "a matrix's rows must have at most %d items", INT_MAX);
-    product_job job = {ctx, a, b, c};
+    product_job job = {ctx, a, b, c, keep};
     const size_t tiles =
         tl_size_blocks(c->shape.extent[0], TILE) * tl_size_blocks(c->shape.extent[1], TILE);
     return tl_parallel(ctx, tiles, multiply_tile, &job);
+}
+
+tl_status tl_product(tl_context *ctx, const tl_tensor *a, const tl_tensor *b, const tl_tensor *c) {
+    return multiply(ctx, a, b, 0, c);
+}
+
+tl_status tl_matrix_product(tl_context *ctx, tl_form form, tl_matrix a, tl_matrix b, double keep,
+                            tl_matrix c) {
+    const tl_tensor left = form == TL_AT_B ? tl_transposed(tl_matrix_view(a)) : tl_matrix_view(a);
+    const tl_tensor right = form == TL_A_BT ? tl_transposed(tl_matrix_view(b)) : tl_matrix_view(b);
+    const tl_tensor out = tl_matrix_view(c);
+    return multiply(ctx, &left, &right, keep, &out);
 }

@@ -13,6 +13,13 @@ void tl_blas_start(void);
  * sliced view costs no copy. */
 tl_status tl_product(tl_context *ctx, const tl_tensor *a, const tl_tensor *b, const tl_tensor *c);
 
+/* Which factor is transposed. */
+typedef enum { TL_A_B, TL_AT_B, TL_A_BT } tl_form;
+
+/* c = a b + keep c for dense matrices, threaded and interruptible. */
+tl_status tl_matrix_product(tl_context *ctx, tl_form form, tl_matrix a, tl_matrix b, double keep,
+                            tl_matrix c);
+
 /* c = a b + keep c on the calling thread, for use inside a task. Extents are below 2^31. */
 void tl_product_serial(const tl_tensor *a, const tl_tensor *b, double keep, const tl_tensor *c);
 

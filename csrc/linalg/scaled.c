@@ -1,0 +1,130 @@
+#include "linalg/scaled.h"
+
+#include <math.h>
+
+#include "base/parallel.h"
+#include "linalg/matrix.h"
+#include "linalg/product.h"
+#include "linalg/tiles.h"
+
+/* Columns and rows read at a time. */
+enum { SPAN = 1024, BAND = 16 };
+
+void tl_scaled_read(const tl_scaled *x, size_t row, size_t first, size_t count, double *out) {
+    TL_SIMD_SELECT(tl_tiles)->read(x, row, first, count, out);
+}
+
+void tl_scaled_read32(const tl_scaled *x, size_t row, size_t first, size_t count, float *out) {
+    double span[SPAN];
+    for (size_t done = 0; done < count; done += SPAN) {
+        const size_t length = tl_size_min(SPAN, count - done);
+        tl_scaled_read(x, row, first + done, length, span);
+        for (size_t i = 0; i < length; i++)
+            out[done + i] = (float)span[i];
+    }
+}
+
+/* The columns in the span that starts at `first`. */
+static size_t span_length(const tl_scaled *x, size_t first) {
+    return tl_size_min(SPAN, tl_scaled_cols(x) - first);
+}
+
+typedef struct {
+    const tl_context *ctx;
+    const tl_scaled *x;
+    tl_tensor out;
+    double *means, *deviations;
+    tl_matrix weights, work;
+} scaled_job;
+
+static void copy_row(void *argument, size_t row, size_t worker) {
+    (void)worker;
+    const scaled_job *job = argument;
+    const size_t cols = tl_scaled_cols(job->x);
+    double span[SPAN];
+    for (size_t first = 0; first < cols; first += SPAN) {
+        tl_scaled_read(job->x, row, first, span_length(job->x, first), span);
+        tl_tensor_write(&job->out, row * cols + first, span_length(job->x, first), span);
+    }
+}
+
+tl_status tl_scaled_copy(tl_context *ctx, const tl_scaled *x, tl_tensor out) {
+    return tl_parallel(ctx, tl_scaled_rows(x), copy_row, &(scaled_job){.x = x, .out = out});
+}
+
+static void average_row(void *argument, size_t row, size_t worker) {
+    (void)worker;
+    const scaled_job *job = argument;
+    const size_t cols = tl_scaled_cols(job->x);
+    double span[SPAN], sums[SPAN] = {0}, sum = 0;
+    for (size_t first = 0; first < cols; first += SPAN) {
+        tl_scaled_read(job->x, row, first, span_length(job->x, first), span);
+        tl_add_scaled(sums, 1, span, span_length(job->x, first));
+    }
+    for (size_t i = 0; i < SPAN; i++)
+        sum += sums[i];
+    job->means[row] = sum / (double)cols;
+}
+
+tl_status tl_scaled_row_means(tl_context *ctx, const tl_scaled *x, double *means) {
+    return tl_parallel(ctx, tl_scaled_rows(x), average_row, &(scaled_job){.x = x, .means = means});
+}
+
+/* Sums about the first row: one pass, and no digits lost to a large offset. */
+static void measure_columns(void *argument, size_t task, size_t worker) {
+    (void)worker;
+    const scaled_job *job = argument;
+    const size_t rows = tl_scaled_rows(job->x), first = task * SPAN;
+    const size_t length = span_length(job->x, first);
+    double origin[SPAN], span[SPAN], sums[SPAN] = {0}, squares[SPAN] = {0};
+    tl_scaled_read(job->x, 0, first, length, origin);
+    for (size_t row = 1; row < rows && tl_poll(job->ctx) == TL_OK; row++) {
+        tl_scaled_read(job->x, row, first, length, span);
+        for (size_t i = 0; i < length; i++) {
+            sums[i] += span[i] - origin[i];
+            squares[i] += (span[i] - origin[i]) * (span[i] - origin[i]);
+        }
+    }
+    for (size_t i = 0; i < length; i++) {
+        const double mean = sums[i] / (double)rows;
+        job->means[first + i] = origin[i] + mean;
+        if (job->deviations)
+            job->deviations[first + i] = sqrt(fmax(0, squares[i] / (double)rows - mean * mean));
+    }
+}
+
+tl_status tl_scaled_col_moments(tl_context *ctx, const tl_scaled *x, double *means,
+                                double *deviations) {
+    scaled_job job = {.ctx = ctx, .x = x, .means = means, .deviations = deviations};
+    return tl_parallel(ctx, tl_size_blocks(tl_scaled_cols(x), SPAN), measure_columns, &job);
+}
+
+static void combine_span(void *argument, size_t task, size_t worker) {
+    const scaled_job *job = argument;
+    const size_t rows = tl_scaled_rows(job->x), first = task * SPAN;
+    const size_t length = span_length(job->x, first);
+    const tl_matrix band = {tl_row(job->work, worker), BAND, length};
+    const tl_matrix sums = {tl_row(band, BAND), job->weights.rows, length};
+    const tl_tensor weights = tl_matrix_view(job->weights), c = tl_matrix_view(sums);
+    for (size_t row = 0; row < rows; row += BAND) {
+        if (tl_poll(job->ctx) != TL_OK)
+            return;
+        const size_t count = tl_size_min(BAND, rows - row);
+        for (size_t i = 0; i < count; i++)
+            tl_scaled_read(job->x, row + i, first, length, tl_row(band, i));
+        const tl_tensor a = tl_tensor_slice(&weights, 1, row, count);
+        const tl_tensor b = tl_matrix_view(tl_rows(band, 0, count));
+        tl_product_serial(&a, &b, row > 0, &c);
+    }
+    const tl_tensor out = tl_tensor_slice(&job->out, 1, first, length);
+    tl_tensor_write(&out, 0, sums.rows * length, sums.data);
+}
+
+tl_status tl_scaled_combine(tl_context *ctx, tl_matrix weights, const tl_scaled *x, tl_tensor out) {
+    const tl_block *mark = tl_mark(ctx);
+    TL_SCRATCH_MATRIX(ctx, work, ctx->threads, (BAND + weights.rows) * span_length(x, 0));
+    scaled_job job = {.ctx = ctx, .x = x, .out = out, .weights = weights, .work = work};
+    TL_TRY(tl_parallel(ctx, tl_size_blocks(tl_scaled_cols(x), SPAN), combine_span, &job));
+    tl_release(ctx, mark);
+    return TL_OK;
+}

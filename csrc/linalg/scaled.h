@@ -1,0 +1,41 @@
+/* A matrix whose rows and columns are shifted and scaled as it is read, so that a centred or
+ * normalised copy of it is never needed. The arithmetic is in float64. */
+#pragma once
+
+#include "base/array.h"
+#include "base/context.h"
+#include "base/tensor.h"
+
+/* Item (r, c) is
+ *     ((values[r][c] - row_offset[r]) row_scale[r] - col_offset[c]) col_scale[c] - row_mean[r],
+ * where a step whose vector is NULL is left out. */
+typedef struct {
+    tl_tensor values; /* [rows, cols], of any type and strides */
+    const double *row_offset, *row_scale, *col_offset, *col_scale, *row_mean;
+} tl_scaled;
+
+static inline size_t tl_scaled_rows(const tl_scaled *x) {
+    return x->values.shape.extent[0];
+}
+
+static inline size_t tl_scaled_cols(const tl_scaled *x) {
+    return x->values.shape.extent[1];
+}
+
+/* `count` items of one row, from column `first` on. Vectorised, and safe in tasks. */
+void tl_scaled_read(const tl_scaled *x, size_t row, size_t first, size_t count, double *out);
+void tl_scaled_read32(const tl_scaled *x, size_t row, size_t first, size_t count, float *out);
+
+/* Every item. out: as many items in any shape, of any type and strides. */
+tl_status tl_scaled_copy(tl_context *ctx, const tl_scaled *x, tl_tensor out);
+
+/* means: [rows]. */
+tl_status tl_scaled_row_means(tl_context *ctx, const tl_scaled *x, double *means);
+
+/* means: [cols]; deviations: [cols], or NULL. A constant column's are exact. */
+tl_status tl_scaled_col_moments(tl_context *ctx, const tl_scaled *x, double *means,
+                                double *deviations);
+
+/* out = weights x: weighted sums of the rows, in one pass.
+ * weights: [k, rows]; out: [k, cols], of any type and strides. */
+tl_status tl_scaled_combine(tl_context *ctx, tl_matrix weights, const tl_scaled *x, tl_tensor out);

@@ -1,0 +1,17 @@
+/* Cholesky's factorisation, and systems with a triangular matrix. These take no scratch, so tasks
+ * may call them; nor do they heed Ctrl-C, so keep n^2 (n + columns) below about 10^10. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/array.h"
+
+/* Replaces the symmetric a, of which the lower triangle is read, by the lower triangular L with
+ * L L' = a. False, with a spoilt, unless a is positive definite. */
+bool tl_cholesky(tl_matrix a);
+
+typedef enum { TL_LOWER, TL_LOWER_TRANSPOSED, TL_UPPER, TL_UPPER_TRANSPOSED } tl_triangle;
+
+/* Replaces b by the solution of T x = b, where T is that triangle of t. t: [n, n]; b: [n, any].
+ * After tl_cholesky, TL_LOWER and then TL_LOWER_TRANSPOSED solve a x = b. */
+void tl_solve_triangular(tl_triangle triangle, tl_matrix t, tl_matrix b);

@@ -149,12 +149,17 @@ local function date_without_cold(p, timed)
 end
 
 ---@param p tl.Plan
+---@param timed boolean
 ---@return number moment
 ---@return tl.FlashTiming
-local function date_after_cold(p)
+local function date_after_cold(p, timed)
   local earliest, first_kept = p.clock[p.cold[#p.cold]], p.clock[p.kept[1]]
   local moment = fitted_moment(p)
-  if not moment or moment < earliest - (first_kept - earliest) / 2 then
+  -- Times that pass 0 at the flash count from it already; but any clock may start at 0.
+  local agrees = moment and math.abs(moment) < LEAST_DELAY * first_kept
+  if timed and earliest <= 0 and first_kept > 0 and (p.clock[1] < 0 or agrees) then
+    return 0, "kept"
+  elseif not moment or moment < earliest - (first_kept - earliest) / 2 then
     return earliest, "assumed"
   end
   return math.min(math.max(moment, earliest), first_kept), "fitted"
@@ -169,7 +174,7 @@ local function add_moment(p, given, timed)
   elseif #p.cold == 0 then
     p.moment, p.timing = date_without_cold(p, timed)
   else
-    p.moment, p.timing = date_after_cold(p)
+    p.moment, p.timing = date_after_cold(p, timed)
     local first, second = p.clock[p.kept[1]], p.clock[p.kept[2]]
     if second and first - p.moment < LEAST_DELAY * (second - first) then
       p.lit[#p.lit + 1] = table.remove(p.kept, 1)

@@ -95,18 +95,6 @@ tl_status tl_gram(tl_context *ctx, const tl_scaled *x, tl_matrix gram) {
     return TL_OK;
 }
 
-tl_status tl_gram_to_distances(tl_context *ctx, tl_matrix gram) {
-    TL_SCRATCH(ctx, double, squares, gram.rows);
-    for (size_t i = 0; i < gram.rows; i++)
-        squares[i] = tl_row(gram, i)[i];
-    for (size_t i = 0; i < gram.rows && tl_poll(ctx) == TL_OK; i++)
-        for (size_t j = 0; j < gram.rows; j++) {
-            const double squared = squares[i] + squares[j] - 2 * tl_row(gram, i)[j];
-            tl_row(gram, i)[j] = squared > 0 ? squared : 0;
-        }
-    return tl_poll(ctx);
-}
-
 tl_status tl_gram_center(tl_context *ctx, tl_matrix gram) {
     const size_t n = gram.rows;
     TL_SCRATCH(ctx, double, means, n);

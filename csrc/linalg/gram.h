@@ -7,9 +7,6 @@
 /* gram = x x', the inner products of the rows: [rows, rows]. Reports progress. */
 tl_status tl_gram(tl_context *ctx, const tl_scaled *x, tl_matrix gram);
 
-/* In place: the squared distances between the rows, none below 0. */
-tl_status tl_gram_to_distances(tl_context *ctx, tl_matrix gram);
-
 /* In place: the Gram matrix of the rows less their mean, H gram H with H = I - 11'/n. */
 tl_status tl_gram_center(tl_context *ctx, tl_matrix gram);
 

@@ -69,3 +69,19 @@ tl_status tl_matrix_rescale(tl_context *ctx, tl_matrix m, double *unit) {
         tl_scale(tl_row(m, row), 1 / *unit, m.cols);
     return tl_poll(ctx);
 }
+
+tl_status tl_require_symmetric(tl_context *ctx, tl_matrix square, double tolerance) {
+    double norm = 0;
+    for (size_t i = 0; i < square.rows && tl_poll(ctx) == TL_OK; i++)
+        norm = fmax(norm, tl_norm(tl_row(square, i), square.cols));
+    for (size_t i = 0; i < square.rows && tl_poll(ctx) == TL_OK; i++)
+        for (size_t j = 0; j < i; j++) {
+            const double lower = tl_row(square, i)[j], upper = tl_row(square, j)[i];
+            if (fabs(lower - upper) > tolerance * norm)
+                return TL_FAIL(ctx,
+                               "the matrix must be symmetric, but item [%zu][%zu] is %.12g and "
+                               "item [%zu][%zu] is %.12g",
+                               j + 1, i + 1, upper, i + 1, j + 1, lower);
+        }
+    return tl_poll(ctx);
+}

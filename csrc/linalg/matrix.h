@@ -42,3 +42,6 @@ tl_status tl_matrix_copy(tl_context *ctx, tl_tensor from, tl_matrix to);
 /* Divides by a power of two, *unit, that brings the largest magnitude near 1, so that squares
  * neither overflow nor vanish. Fails on NaN and infinity, which LAPACK must never see. */
 tl_status tl_matrix_rescale(tl_context *ctx, tl_matrix m, double *unit);
+
+/* Fails, naming a pair of items, if they differ by more than `tolerance` x the matrix's norm. */
+tl_status tl_require_symmetric(tl_context *ctx, tl_matrix square, double tolerance);

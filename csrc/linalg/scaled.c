@@ -88,8 +88,9 @@ static void measure_columns(void *argument, size_t task, size_t worker) {
     for (size_t i = 0; i < length; i++) {
         const double mean = sums[i] / (double)rows;
         job->means[first + i] = origin[i] + mean;
+        const double variance = squares[i] / (double)rows - mean * mean;
         if (job->deviations)
-            job->deviations[first + i] = sqrt(fmax(0, squares[i] / (double)rows - mean * mean));
+            job->deviations[first + i] = variance < 0 ? 0 : sqrt(variance);
     }
 }
 

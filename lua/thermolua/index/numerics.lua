@@ -1,1 +1,10 @@
 -- The modules that declare the public names of one area: numerics.
+require "thermolua.numerics.linalg"
+require "thermolua.numerics.graph"
+require "thermolua.numerics.pca"
+require "thermolua.numerics.isomap"
+require "thermolua.numerics.plsr"
+require "thermolua.numerics.tsne"
+require "thermolua.numerics.kde"
+require "thermolua.methods.pct"
+require "thermolua.methods.mlt"

@@ -1,0 +1,14 @@
+/* ISOMAP (Tenenbaum, de Silva and Langford, Science 290, 2000). */
+#pragma once
+
+#include "graph/distances.h"
+
+typedef struct {
+    tl_matrix embedding; /* [samples, d] */
+    double *eigenvalues; /* [d] */
+    size_t pieces;       /* of the neighbour graph, before they were joined */
+} tl_isomap_result;
+
+/* Fills the result's arrays. 1 <= neighbors < samples; d <= samples. */
+tl_status tl_isomap(tl_context *ctx, const tl_distances *distances, size_t neighbors,
+                    tl_isomap_result *result);

@@ -1,0 +1,69 @@
+-- What the functions that take a matrix of samples share.
+local core = require "thermolua.core"
+local errors = require "thermolua.api.errors"
+local types = require "thermolua.api.types"
+
+local samples = {}
+
+---@type tl.Parameter
+samples.X = { "X", types.matrix, "[samples, features], float32 or float64" }
+
+---The number of samples, if there is something to learn from.
+---@param X tl.Tensor
+---@return integer
+function samples.check(X)
+  if #X < 2 then
+    errors.raise("X must have at least 2 rows, one for each sample, got %d", #X)
+  end
+  core.require_finite(X, "X")
+  return #X
+end
+
+---@param name string
+---@param value number
+---@param most integer
+---@param reason string what sets the limit
+function samples.limit(name, value, most, reason)
+  if value > most then
+    errors.raise("%s must be at most %d for %s, got %s", name, most, reason, value)
+  end
+end
+
+---Checks X, and gives the number of linear components to find in it.
+---@param X tl.Tensor
+---@param asked? integer
+---@return integer
+function samples.components(X, asked)
+  local most = math.min(samples.check(X) - 1, X:shape()[2])
+  local wanted = asked or math.min(2, most)
+  samples.limit("components", wanted, most, "X of shape " .. errors.shape(X:shape()))
+  return wanted
+end
+
+---(X - mean) times the transpose of `weights`, without a centred copy of X.
+---@param X tl.Tensor [samples, features]
+---@param mean tl.Tensor [features]
+---@param weights tl.Tensor [outputs, features]
+---@return tl.Tensor [samples, outputs]
+function samples.project(X, mean, weights)
+  local features = #types.check(types.vector, mean, "the model's mean")
+  if X:shape()[2] ~= features then
+    errors.raise("X must have the model's %d columns, got %d", features, X:shape()[2])
+  end
+  core.require_finite(X, "X")
+  local centered = { values = X:transpose(), row_offset = mean }
+  return core.combine_rows(weights, centered, "float64"):transpose()
+end
+
+---"0.912, 0.0541, 0.0113, ...", for summaries.
+---@param vector tl.Tensor
+---@return string
+function samples.leading(vector)
+  local words = {}
+  for index = 1, math.min(#vector, 7) do
+    words[index] = index == 7 and "..." or ("%.4g"):format(vector[index])
+  end
+  return table.concat(words, ", ")
+end
+
+return samples

@@ -2,6 +2,7 @@
 local literal = require "thermolua.api.literal"
 local text = require "thermolua.text"
 local topic = require("thermolua.api").topic "methods"
+local types = require "thermolua.api.types"
 
 ---"PC1, PC2", or of many "PC1 ... PC6".
 ---@param names string[]
@@ -43,7 +44,7 @@ local function summary(result)
   return table.concat(lines, "\n  ")
 end
 
-return topic.class {
+local Result = topic.class {
   name = "tl.Result",
   variable = "r",
   label = "a result",
@@ -59,3 +60,17 @@ return topic.class {
   },
   tostring = summary,
 }
+
+Result.define {
+  name = "image",
+  summary = "One of the images. A result that builds them on request builds only this one.",
+  arguments = { { "index", types.integer(1), "its place among the names" } },
+  returns = { { "tl.Tensor", "[rows, cols]" } },
+  example = "print(tl.pct(seq):image(2))",
+  run = function(result, index)
+    local stack = types.check(types.stack, result.images, "the result's images")
+    return stack[types.check(types.integer(1, #stack), index, "the image's number")]
+  end,
+}
+
+return Result

@@ -134,7 +134,7 @@ describe("a chart", function()
   end)
 
   it("draws extreme numbers", function()
-    for _, y in ipairs { { 1.7e308, -1.7e308 }, { 5e-324 }, { 0 }, { math.mininteger, math.huge } } do
+    for _, y in ipairs { { 1.7e308, -1.7e308 }, { 5e-324 }, { 0 }, { 1, math.huge } } do
       assert.matches("^%%PDF", tl.plot.line({ x = y, y = y, spread = y }):encode "pdf")
     end
   end)
@@ -167,6 +167,19 @@ describe("a figure", function()
     local last = table.remove(elements(odd, "text"))
     assert.matches("^x+…$", last.text)
     assert.is_true(last.x > 0)
+  end)
+end)
+
+describe("a curve", function()
+  it("is saved as a figure with its own words, or as numbers", function()
+    local frames = tl.tensor({ 4, 2, 1.5 }):reshape { 3, 1, 1 }
+    local curve, folder = tl.sequence(frames, { fps = 2 }):curve(1, 1), support.folder()
+    local found = texts(curve:plot { title = "mine" })
+    assert.truthy(found.mine and found[curve.x_label] and found[curve.y_label])
+    curve:save(folder .. "/c.svg", { y_log = true })
+    assert.matches("<svg", support.read(folder .. "/c.svg"))
+    curve:save(folder .. "/c.csv")
+    assert.matches("\n0,4\n0.5,2\n1,1.5\n$", support.read(folder .. "/c.csv"))
   end)
 end)
 

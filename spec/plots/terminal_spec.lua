@@ -56,7 +56,7 @@ describe(":show()", function()
     local ran = support.run_lua [[
       local seq = tl.sequence(tl.randn { 20, 6, 8 }, { fps = 10, unit = "K" })
       seq:show() seq.frames:show() seq.frames[1]:show() seq.frames[1][1]:show()
-      tl.pct(seq, { prepare = false }):show(2)]]
+      tl.pct(seq, { prepare = false }):show(2) seq:curve(1, 1):show()]]
     assert.equal("", ran.stderr)
     assert.not_matches("[^\n -~]", ran.stdout)
     for _, words in ipairs { "frame 20, 1.9 s", "[20]", "PC2" } do

@@ -2,4 +2,5 @@
 require "thermolua.plot.images"
 require "thermolua.plot.results"
 require "thermolua.plot.charts"
+require "thermolua.plot.curves"
 require "thermolua.terminal.show"

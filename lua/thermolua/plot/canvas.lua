@@ -111,9 +111,10 @@ end
 ---@param points number[][]
 ---@param color integer
 ---@param opacity? number
-function Canvas:fill(points, color, opacity)
+---@param clip? tl.Box
+function Canvas:fill(points, color, opacity, clip)
   points = core.from_table(points, "float64")
-  self:add { kind = "polygon", points = points, color = color, opacity = opacity }
+  self:add { kind = "polygon", points = points, color = color, opacity = opacity, box = clip }
 end
 
 ---The way round a rectangle, back to its start.

@@ -92,7 +92,7 @@ local function draw_legend(canvas, series, left, top, width)
       end
       if one.dot then
         local middle = core.from_table({ { x + swatch / 2, y } }, "float64")
-        canvas:add { kind = "dots", points = middle, color = one.color, width = math.max(one.dot, 4) }
+        canvas:add { kind = "dots", points = middle, color = one.color, width = 4 }
       end
       canvas:text(one.name, x + swatch + 4, y, style)
       x = x + length + 11
@@ -138,8 +138,7 @@ local function draw_band(canvas, chart, box, one)
         corners[#corners + 1] = is_finite(point) and point or { point[1], box.y + box.height }
       end
       if #corners > 0 then
-        local points = core.from_table(corners, "float64")
-        canvas:add { kind = "polygon", points = points, color = one.color, opacity = 0.18, box = box }
+        canvas:fill(corners, one.color, 0.18, box)
       end
       corners, first = {}, index + 1
     end

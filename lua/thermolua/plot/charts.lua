@@ -163,7 +163,7 @@ topic.define {
   arguments = { { "series", series_type(POINTS), "what to draw, the last on top" } },
   options = charts.LOG_OPTIONS,
   returns = figures.RETURNS,
-  example = 'tl.plot.scatter({ x = { 1, 2 }, y = { 3, 1 }, labels = { "A", "B" } }):save "points.png"',
+  example = 'tl.plot.scatter({ x = { 1, 2 }, y = { 3, 1 }, labels = { "A", "B" } }):save "a.png"',
   run = function(list, given)
     check_sizes(list)
     for index, one in ipairs(list) do

@@ -6,23 +6,25 @@ local core = require "thermolua.core"
 local frame = require "thermolua.plot.frame"
 
 ---@class tl.PanelStyle
----@field side number about how long the picture's longer side is
+---@field size? number the picture's longer side
 ---@field title? string
 ---@field unit? string
 ---@field numbered? boolean
 ---@field axes? boolean
 ---@field pixel_mm? number
 
+local SINGLE_SIDE, SHEET_SIDE = 460, 250
 local BAR_GAP, BAR_WIDTH, ARROW, SHORTEST_SIDE, MOST_NUMBERS = 7, 9, 6, 48, 300
 
----A pixel takes a whole number of dots at the default 144 dpi, so that all come out alike.
+---By default a pixel takes a whole number of dots at 144 dpi, so that all come out alike.
 ---@param picture tl.Picture
----@param side number
+---@param style tl.PanelStyle
 ---@return number width
 ---@return number height
-local function size_of(picture, side)
+local function size_of(picture, style)
+  local side = style.size or style.axes and SINGLE_SIDE or SHEET_SIDE
   local zoom = side / math.max(picture.rows, picture.cols)
-  zoom = zoom >= 0.4 and math.floor(2 * zoom + 0.6) / 2 or zoom
+  zoom = not style.size and zoom >= 0.4 and math.floor(2 * zoom + 0.6) / 2 or zoom
   return math.max(picture.cols * zoom, SHORTEST_SIDE), math.max(picture.rows * zoom, SHORTEST_SIDE)
 end
 
@@ -32,9 +34,9 @@ end
 local function draw_outlines(canvas, picture, box)
   local zoom = core.from_table({ box.width / picture.cols, box.height / picture.rows }, "float64")
   local points = picture.overlay.outlines * zoom
-  for _, stroke in ipairs { { colors.INK, 1.5 }, { colors.PAPER, 0.7 } } do
-    local color, width = table.unpack(stroke)
-    canvas:add { kind = "line", x = box.x, y = box.y, points = points, color = color, width = width }
+  for _, stroke in ipairs { { width = 1.5 }, { width = 0.7, color = colors.PAPER } } do
+    stroke.kind, stroke.x, stroke.y, stroke.points = "line", box.x, box.y, points
+    canvas:add(stroke)
   end
 end
 
@@ -136,7 +138,7 @@ end
 return function(picture, style)
   local canvas, words = Canvas.new(), { title = style.title }
   local box = { x = 0, y = style.title and frame.TITLE_HEIGHT or 4 }
-  box.width, box.height = size_of(picture, style.side)
+  box.width, box.height = size_of(picture, style)
   if style.axes then
     draw_axes(canvas, picture, box)
     words.x_label, words.y_label = "x (pixels)", "y (pixels)"

@@ -11,8 +11,6 @@ local types = require "thermolua.api.types"
 
 local topic = api.topic "plots"
 
-local SINGLE_SIDE, SHEET_SIDE = 460, 250
-
 local MARKING = {
   figures.TITLE,
   { "labels", types.image, "defects to outline: k > 0 marks defect k" },
@@ -22,6 +20,11 @@ local MARKING = {
     types.number(0, 49),
     "this percentage of the pixels lies beyond each end of the colour scale",
     default = 0.5,
+  },
+  {
+    "size",
+    types.number(48, 2000),
+    "an image's longer side in points; by default whole dots a pixel",
   },
 }
 
@@ -42,7 +45,7 @@ images.OPTIONS = options.join(MARKING, {
 ---@return tl.Figure
 local function single(channels, given)
   local picture = Picture.new(channels, given, Picture.overlay_of(given.labels))
-  given.side, given.axes = SINGLE_SIDE, true
+  given.axes = true
   return figures.new(image_panel(picture, given), given.title)
 end
 
@@ -108,7 +111,7 @@ images.sheet = topic.define {
     local panels, overlay = {}, Picture.overlay_of(given.labels)
     for index, image in ipairs(list) do
       panels[index] = image_panel(Picture.new({ image }, given, overlay, shared), {
-        side = SHEET_SIDE,
+        size = given.size,
         title = given.names and given.names[index] or tostring(index),
         unit = given.unit,
         numbered = given.numbered,

@@ -1,6 +1,8 @@
 -- The figure of a result, and saving a result.
+local Detection = require "thermolua.detection.result"
 local Result = require "thermolua.result"
 local api = require "thermolua.api"
+local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
 local figures = require "thermolua.plot.figure"
 local files = require "thermolua.files"
@@ -42,33 +44,38 @@ local function title_of(result)
   return name and ("%s: %s"):format(method, name) or method
 end
 
+---A detection's map is drawn against its threshold, so that a sound plate looks quiet and a strong
+---defect does not hide the weak ones.
+---@param found tl.Detection
+---@param style table<string, any> gains what the user did not choose
+local function style_detection(found, style)
+  local values = core.value_range(found.map, 0.005) or { low = 0, most = 0 }
+  local top = math.max(1.5 * found.threshold, math.min(values.most, 5 * found.threshold))
+  style.range = style.range or { math.min(values.low, 0), top }
+  style.labels, style.unit = style.labels or found.labels, style.unit or "noise units"
+  style.numbered = style.numbered ~= false
+end
+
 ---@param result tl.Result
 ---@param given table<string, any>
 ---@return tl.Figure
 function results.figure(result, given)
-  local stack = types.check(types.stack, result.images, "the result's images")
-  local chosen = given.images or results.selection(#stack)
+  local all_names = types.check(types.list(types.string), result.names, "the result's names")
   local list, names = {}, {}
-  for place, index in ipairs(chosen) do
-    list[place] = stack[types.check(types.integer(1, #stack), index, "each of images")]
-    names[place] = result.names[index] or tostring(index)
+  for place, index in ipairs(given.images or results.selection(#all_names)) do
+    list[place], names[place] = result:image(index), all_names[index]
   end
-  local style = options.pick(images.OPTIONS, given)
-  local own_labels = rawget(result, "labels")
-  if own_labels then
-    style.labels, style.numbered = given.labels or own_labels, given.numbered ~= false
-    style.unit = given.unit or "noise units"
+  local style, title = options.pick(images.OPTIONS, given), title_of(result)
+  if Detection.type.accept(result) then
+    style_detection(result --[[@as tl.Detection]], style)
   end
-  local part = not given.images
-    and #chosen < #stack
-    and (" (%d of %d images)"):format(#list, #stack)
-  style.title = given.title or title_of(result) .. (part or "")
   if #list == 1 then
-    style.title = given.title or #stack > 1 and style.title .. ", " .. names[1] or style.title
+    style.title = given.title or #all_names > 1 and title .. ", " .. names[1] or title
     style.pixel_mm = result.pixel_mm
     return images.image(list[1], style)
   end
-  style.names, style.columns = names, given.columns
+  local part = #list < #all_names and (" (%d of %d images)"):format(#list, #all_names) or ""
+  style.title, style.names, style.columns = given.title or title .. part, names, given.columns
   return images.sheet(list, style)
 end
 

@@ -1,4 +1,5 @@
 -- The :show() of everything that can be seen: its figure, drawn on standard output.
+local Curve = require "thermolua.curve"
 local Result = require "thermolua.result"
 local Screen = require "thermolua.terminal.screen"
 local Sequence = require("thermolua.sequence").Sequence
@@ -93,4 +94,13 @@ Result.define {
   end,
 }
 
-return show
+Curve.define {
+  name = "show",
+  summary = "Draws the curve in the terminal.",
+  details = PLAIN,
+  options = charts.LOG_OPTIONS,
+  example = "seq:curve(30, 20):show { x_log = true }",
+  run = function(curve, given)
+    show(curve:plot(given))
+  end,
+}

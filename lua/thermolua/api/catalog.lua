@@ -30,11 +30,28 @@ function catalog.find(name)
   end)[1]
 end
 
+---An error's message without the name of the public function that stands before it.
+---@param message string
+---@return string
+function catalog.cause(message)
+  local name, cause = message:match "^(%S+): (.*)$"
+  return catalog.find(name) and cause or message
+end
+
 ---The declared options of a public function, for a caller that passes them on.
 ---@param name string in full
 ---@return tl.Parameter[]
 function catalog.options(name)
   return (catalog.find(name) or errors.raise("%s is not declared", name)).options or {}
+end
+
+---@param name string of a public function, in full
+---@param option_name string
+---@return tl.Parameter
+function catalog.option(name, option_name)
+  return those(catalog.options(name), function(option)
+    return option[1] == option_name
+  end)[1] or errors.raise("%s has no option %s", name, option_name)
 end
 
 ---@param topic string

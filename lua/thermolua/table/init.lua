@@ -127,6 +127,30 @@ function tables.format_of(path)
 end
 
 Table.define {
+  name = "where",
+  summary = "The rows that hold the given values.",
+  arguments = { { "values", types.table, "by the columns' keys" } },
+  returns = { { "tl.Table", "a new table" } },
+  example = 'print(tl.table({ "x" }, { { x = 1 }, { x = 2 } }):where { x = 2 })',
+  run = function(data, values)
+    local selection, rows = checked(data), {}
+    local keys = types.choice(table.unpack(layout.keys(selection.columns)))
+    for key in pairs(values) do
+      types.check(keys, key, "each key")
+    end
+    for _, row in ipairs(selection.rows) do
+      local matches = true
+      for key, value in pairs(values) do
+        matches = matches and row[key] == value
+      end
+      rows[#rows + 1] = matches and row or nil
+    end
+    selection.rows = rows
+    return Table.new(selection)
+  end,
+}
+
+Table.define {
   name = "format",
   summary = "The table as text: aligned, CSV, Markdown, JSON, or an HTML fragment.",
   details = "In CSV, text that a spreadsheet would run as a formula starts with an apostrophe.",

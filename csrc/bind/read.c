@@ -1,0 +1,199 @@
+/* Describing and reading files. Strings that the core uses during a call are kept on the stack, or
+ * in a table that only the stack holds, where no callback can drop them. */
+#include <float.h>
+#include <lauxlib.h>
+#include <math.h>
+
+#include "base/size.h"
+#include "bind/arguments.h"
+#include "bind/call.h"
+#include "bind/storage.h"
+#include "bind/topic.h"
+#include "io/collection.h"
+
+enum { FILES = 1, OPTIONS = 2 };
+
+static double optional_number(lua_State *L, const char *key, double fallback) {
+    return tl_has_field(L, OPTIONS, key) ? tl_field_number(L, OPTIONS, key, -DBL_MAX, DBL_MAX)
+                                         : fallback;
+}
+
+static size_t optional_size(lua_State *L, const char *key, size_t fallback) {
+    return tl_has_field(L, OPTIONS, key) ? tl_field_size(L, OPTIONS, key, 0, SIZE_MAX) : fallback;
+}
+
+/* Leaves the field on the stack. */
+static const char *optional_string(lua_State *L, const char *key, const char *fallback) {
+    return lua_getfield(L, OPTIONS, key) == LUA_TSTRING ? lua_tostring(L, -1) : fallback;
+}
+
+static tl_sample_type check_raw_type(lua_State *L) {
+    static const char *const names[] = {"uint8", "uint16", "uint32",  "uint64",  "int8", "int16",
+                                        "int32", "int64",  "float32", "float64", NULL};
+    static const tl_sample_type types[] = {{TL_UNSIGNED, 1, false}, {TL_UNSIGNED, 2, false},
+                                           {TL_UNSIGNED, 4, false}, {TL_UNSIGNED, 8, false},
+                                           {TL_SIGNED, 1, false},   {TL_SIGNED, 2, false},
+                                           {TL_SIGNED, 4, false},   {TL_SIGNED, 8, false},
+                                           {TL_FLOATING, 4, false}, {TL_FLOATING, 8, false}};
+    tl_sample_type type = types[tl_field_choice(L, OPTIONS, "raw_type", names)];
+    type.big_endian = tl_field_boolean(L, OPTIONS, "raw_big_endian");
+    return type;
+}
+
+static tl_read_options check_options(lua_State *L) {
+    tl_read_options options = tl_read_defaults();
+    options.frame_limit = optional_size(L, "frame_limit", SIZE_MAX);
+    options.whole_frames = tl_field_boolean(L, OPTIONS, "whole_frames");
+    options.plain_array = tl_field_boolean(L, OPTIONS, "plain_array");
+    options.separator = optional_string(L, "separator", "")[0];
+    options.decimal = optional_string(L, "decimal", "")[0];
+    options.variable = optional_string(L, "variable", NULL);
+    options.counts = tl_field_boolean(L, OPTIONS, "counts");
+    options.scene =
+        (tl_scene){.emissivity = optional_number(L, "emissivity", NAN),
+                   .distance_m = optional_number(L, "distance_m", NAN),
+                   .humidity = optional_number(L, "humidity", NAN),
+                   .window_transmission = optional_number(L, "window_transmission", NAN),
+                   .reflected_c = optional_number(L, "reflected_c", NAN),
+                   .air_c = optional_number(L, "air_c", NAN),
+                   .window_c = optional_number(L, "window_c", NAN)};
+    if (tl_has_field(L, OPTIONS, "raw_rows")) {
+        options.raw.rows = tl_field_size(L, OPTIONS, "raw_rows", 1, SIZE_MAX);
+        options.raw.cols = tl_field_size(L, OPTIONS, "raw_cols", 1, SIZE_MAX);
+        options.raw.header_bytes = optional_size(L, "raw_header_bytes", 0);
+        options.raw.frame_header_bytes = optional_size(L, "raw_frame_header_bytes", 0);
+        options.raw.type = check_raw_type(L);
+    }
+    return options;
+}
+
+/* From a list of { path, first, count }; the last two only where `taken` is to get their sum. */
+static tl_part *check_parts(lua_State *L, size_t *count, size_t *taken) {
+    luaL_checktype(L, FILES, LUA_TTABLE);
+    *count = lua_rawlen(L, FILES);
+    tl_part *parts = tl_push_storage(L, tl_size_mul(*count, sizeof *parts));
+    lua_newtable(L);
+    const int paths = lua_gettop(L);
+    for (size_t i = 0; i < *count; i++) {
+        if (lua_rawgeti(L, FILES, (lua_Integer)i + 1) != LUA_TTABLE ||
+            lua_getfield(L, -1, "path") != LUA_TSTRING)
+            tl_raise(L, "file %zu must be a table with a path", i + 1);
+        parts[i].path = lua_tostring(L, -1);
+        lua_rawseti(L, paths, (lua_Integer)i + 1);
+        if (taken) {
+            parts[i].selection.first = tl_field_size(L, paths + 1, "first", 1, SIZE_MAX) - 1;
+            parts[i].selection.count = tl_field_size(L, paths + 1, "count", 1, SIZE_MAX);
+            *taken = tl_size_add(*taken, parts[i].selection.count);
+        }
+        lua_pop(L, 1);
+    }
+    return parts;
+}
+
+static void set_text(lua_State *L, const char *key, const char *text) {
+    if (text && text[0]) {
+        lua_pushstring(L, text);
+        lua_setfield(L, -2, key);
+    }
+}
+
+static void set_if(lua_State *L, const char *key, double value, bool known) {
+    if (known && isfinite(value))
+        tl_set_number(L, key, value);
+}
+
+static void set_description(lua_State *L, const tl_description *found) {
+    tl_set_size(L, "frames", found->frames);
+    tl_set_size(L, "rows", found->rows);
+    tl_set_size(L, "cols", found->cols);
+    lua_newtable(L);
+    for (size_t axis = 0; axis < found->shape.rank; axis++) {
+        lua_pushinteger(L, (lua_Integer)found->shape.extent[axis]);
+        lua_rawseti(L, -2, (lua_Integer)axis + 1);
+    }
+    lua_setfield(L, -2, "shape");
+    set_text(L, "dtype", found->dtype == TL_FLOAT32 ? "float32" : "float64");
+    set_text(L, "unit", found->unit);
+    set_text(L, "metadata", found->metadata);
+    set_text(L, "notes", found->notes);
+    set_if(L, "pixel_mm", found->pixel_mm, found->pixel_mm > 0);
+    set_if(L, "fps", found->fps, found->fps > 0);
+    set_if(L, "saturation", found->saturation, true);
+    set_if(L, "start", found->start, true);
+}
+
+typedef struct {
+    tl_call *call;
+    int list; /* stack index */
+    const tl_source *source;
+    const char *problem;
+} description_list;
+
+static int append_description(lua_State *L) {
+    const description_list *list = lua_touserdata(L, 1);
+    lua_newtable(L);
+    if (list->source->format)
+        set_text(L, "format", list->source->format->name);
+    if (list->problem)
+        set_text(L, "problem", list->problem);
+    else
+        set_description(L, &list->source->description);
+    lua_rawseti(L, 2, (lua_Integer)lua_rawlen(L, 2) + 1);
+    return 0;
+}
+
+static tl_status visit_source(void *listener, const tl_source *source, const char *problem) {
+    description_list *list = listener;
+    list->source = source;
+    list->problem = problem;
+    return tl_call_back(list->call, append_description, list, list->list);
+}
+
+static int describe_files(lua_State *L) {
+    const tl_read_options options = check_options(L);
+    size_t count;
+    const tl_part *parts = check_parts(L, &count, NULL);
+    lua_newtable(L);
+    const int list = lua_gettop(L);
+    TL_CALL(L, TL_NO_PROGRESS,
+            tl_describe_parts(ctx, &options, parts, count, visit_source,
+                              &(description_list){.call = &call, .list = list}));
+    return 1;
+}
+
+/* (files, options, window, dtype, progress) -> frames, stamps */
+static int read_files(lua_State *L) {
+    enum { WINDOW = 3, DTYPE, PROGRESS };
+    lua_settop(L, PROGRESS);
+    const tl_read_options options = check_options(L);
+    tl_selection common = {.step = tl_field_size(L, WINDOW, "step", 1, SIZE_MAX),
+                           .top = tl_field_size(L, WINDOW, "y", 1, SIZE_MAX) - 1,
+                           .left = tl_field_size(L, WINDOW, "x", 1, SIZE_MAX) - 1,
+                           .rows = tl_field_size(L, WINDOW, "height", 1, SIZE_MAX),
+                           .cols = tl_field_size(L, WINDOW, "width", 1, SIZE_MAX),
+                           .scale = optional_number(L, "scale", 1),
+                           .offset = optional_number(L, "offset", 0),
+                           .dtype = tl_check_dtype(L, DTYPE)};
+    size_t count, frames = 0;
+    tl_part *parts = check_parts(L, &count, &frames);
+    common.data = tl_push_tensor(L, common.dtype, TL_SHAPE(frames, common.rows, common.cols)).data;
+    common.stamps = tl_push_vector(L, frames);
+    for (size_t frame = 0; frame < frames; frame++)
+        common.stamps[frame] = NAN;
+    const size_t frame_bytes = common.rows * common.cols * tl_dtype_size(common.dtype);
+    for (size_t i = 0; i < count; i++) {
+        common.first = parts[i].selection.first;
+        common.count = parts[i].selection.count;
+        parts[i].selection = common;
+        common.data = (char *)common.data + common.count * frame_bytes;
+        common.stamps += common.count;
+    }
+    TL_CALL(L, PROGRESS, tl_read_parts(ctx, &options, parts, count));
+    return 2;
+}
+
+TL_TOPIC(L) {
+    static const luaL_Reg functions[] = {
+        {"describe_files", describe_files}, {"read_files", read_files}, {NULL, NULL}};
+    luaL_setfuncs(L, functions, 0);
+}

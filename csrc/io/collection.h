@@ -1,0 +1,21 @@
+/* Many files at once, on all threads. */
+#pragma once
+
+#include "io/formats.h"
+
+/* A file, and what to take from it. Only the path matters for describing. */
+typedef struct {
+    const char *path;
+    tl_selection selection;
+} tl_part;
+
+/* Runs on the calling thread, in the order of the files. `problem` is NULL if all went well. */
+typedef tl_status tl_source_visitor(void *listener, const tl_source *source, const char *problem);
+
+/* A file that cannot be described is no failure here: the visitor hears of it. */
+tl_status tl_describe_parts(tl_context *ctx, const tl_read_options *options, const tl_part *parts,
+                            size_t count, tl_source_visitor *visit, void *listener);
+
+/* Fills each selection straight from its file. The message of a failure starts with the path. */
+tl_status tl_read_parts(tl_context *ctx, const tl_read_options *options, const tl_part *parts,
+                        size_t count);

@@ -1,0 +1,40 @@
+/* Files as bytes. Messages give the cause alone: whoever knows the path puts it in front. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/context.h"
+
+enum { TL_HEAD_SIZE = 512 };
+
+typedef struct {
+    const char *path;
+    int descriptor;
+    size_t size;
+    unsigned char head[TL_HEAD_SIZE]; /* the first bytes; zeros past the end of a shorter file */
+} tl_file;
+
+/* Opens a regular file that is not empty. The file lives in the arena, which closes it. */
+tl_status tl_file_open(tl_context *ctx, const char *path, const tl_file **file);
+
+/* Exactly `count` bytes from `offset`, or a failure. Polls. Threads may share the file. */
+tl_status tl_file_read(tl_context *ctx, const tl_file *file, size_t offset, size_t count,
+                       void *bytes);
+
+/* An unsigned integer of 1 to 8 bytes, at any alignment. */
+static inline uint64_t tl_unpack(const unsigned char *bytes, size_t size, bool big_endian) {
+    uint64_t value = 0;
+    for (size_t i = 0; i < size; i++)
+        value = value << 8 | bytes[big_endian ? i : size - 1 - i];
+    return value;
+}
+
+float tl_unpack_float(const unsigned char *bytes, bool big_endian);
+
+#define TL_HOST_IS_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
+
+/* Opens a file for writing from its start. The arena closes the descriptor. */
+tl_status tl_file_create(tl_context *ctx, const char *path, int *descriptor);
+
+/* All the bytes, unbuffered, so that a full disk is noticed here. Polls. */
+tl_status tl_file_write(tl_context *ctx, int descriptor, const void *bytes, size_t count);

@@ -1,0 +1,90 @@
+#include "io/reader.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/size.h"
+
+tl_read_options tl_read_defaults(void) {
+    return (tl_read_options){.frame_limit = SIZE_MAX, .scene = {NAN, NAN, NAN, NAN, NAN, NAN, NAN}};
+}
+
+void tl_note(tl_description *description, const char *format, ...) {
+    char note[TL_MESSAGE_SIZE / 2];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(note, sizeof note, format, arguments);
+    va_end(arguments);
+    const size_t used = strlen(description->notes), room = sizeof description->notes - used;
+    if (!strstr(description->notes, note) && strlen(note) + 1 < room)
+        snprintf(description->notes + used, room, "%s\n", note);
+}
+
+tl_status tl_cut_short(tl_context *ctx, const tl_read_options *options,
+                       tl_description *description) {
+    const size_t whole = description->frames;
+    if (whole >= options->frame_limit)
+        return TL_OK;
+    if (whole == 0)
+        return TL_FAIL(ctx, "frame 1 is cut short: the file is smaller than its header claims");
+    if (!options->whole_frames)
+        return TL_FAIL(ctx, "frame %zu is cut short; whole_frames = true takes the %zu before it",
+                       whole + 1, whole);
+    tl_note(description, "frame %zu is cut short, and was left out with any after it", whole + 1);
+    return TL_OK;
+}
+
+/* Deflate reaches 1,032 to 1 and LZW about 2,500, both on constant data only. */
+tl_status tl_check_expansion(tl_context *ctx, const tl_file *file, size_t unpacked_bytes) {
+    enum { MOST_EXPANSION = 4096, ALWAYS_CREDIBLE_BYTES = 64 << 20 };
+    if (unpacked_bytes <= ALWAYS_CREDIBLE_BYTES || unpacked_bytes / MOST_EXPANSION <= file->size)
+        return TL_OK;
+    return TL_FAIL(ctx, "the header claims %zu MB of pixels, which a file of %zu bytes cannot hold",
+                   unpacked_bytes / 1000000, file->size);
+}
+
+/* Of the `count` columns from `col`, those within the crop are *first .. *end - 1. */
+static bool clip(const tl_selection *selection, size_t row, size_t col, size_t count, size_t *first,
+                 size_t *end) {
+    *first = tl_size_max(col, selection->left);
+    *end = tl_size_min(col + count, selection->left + selection->cols);
+    return tl_selects_row(selection, row) && *first < *end;
+}
+
+void tl_store_values(const tl_selection *selection, size_t index, size_t row, size_t col,
+                     const double *values, size_t count) {
+    size_t first, end;
+    if (!clip(selection, row, col, count, &first, &end))
+        return;
+    const size_t line = index * selection->rows + row - selection->top;
+    const size_t at = line * selection->cols + first - selection->left;
+    /* Adding -0.0 changes no number, whereas adding 0.0 would lose the sign of a zero. */
+    const double scale = selection->scale, offset = selection->offset ? selection->offset : -0.0;
+    float *narrow = selection->data;
+    double *wide = selection->data;
+    values += first - col;
+    if (selection->dtype == TL_FLOAT32)
+        for (size_t i = 0; i < end - first; i++)
+            narrow[at + i] = (float)(values[i] * scale + offset);
+    else
+        for (size_t i = 0; i < end - first; i++)
+            wide[at + i] = values[i] * scale + offset;
+}
+
+void tl_store_samples(const tl_selection *selection, size_t index, size_t row, size_t col,
+                      tl_samples samples) {
+    enum { RUN = 256 };
+    size_t first, end;
+    if (!clip(selection, row, col, samples.count, &first, &end))
+        return;
+    for (; first < end; first += RUN) {
+        double values[RUN];
+        tl_samples run = samples;
+        run.bytes += (first - col) * samples.stride;
+        run.count = tl_size_min(RUN, end - first);
+        tl_samples_decode(run, values);
+        tl_store_values(selection, index, row, first, values, run.count);
+    }
+}

@@ -1,0 +1,108 @@
+/* The interface behind which each format is one file. To add one, define a tl_format and list it
+ * in io/formats.c.
+ *
+ * A file is described first, so that the caller can make room for the part that it wants. Then it
+ * is opened and described anew, and that part is read. The files of a folder are handled on all
+ * threads at once, each with a context of its own whose `threads` is 1, so a format keeps no
+ * global state. Messages give the cause alone: the path is put in front of them. */
+#pragma once
+
+#include "base/tensor.h"
+#include "io/file.h"
+#include "io/samples.h"
+
+/* What a camera sees besides the part. Each is NAN where the file's own value is to be used. */
+typedef struct {
+    double emissivity, distance_m, humidity, window_transmission;
+    double reflected_c, air_c, window_c;
+} tl_scene;
+
+typedef struct {
+    size_t frame_limit;   /* no later frame is wanted, so `describe` may stop counting here */
+    bool whole_frames;    /* leave out a last frame that is cut short */
+    bool plain_array;     /* numbers are wanted as they are stored, and need not be a recording */
+    char separator;       /* text: between values, ' ' for any run of blanks; 0 to detect it */
+    char decimal;         /* text: '.' or ','; 0 to detect it */
+    const char *variable; /* MATLAB: which to take; NULL for the only candidate */
+    bool counts;          /* FLIR: do not convert to temperature */
+    tl_scene scene;
+    struct {
+        size_t rows, cols; /* 0 unless the file is to be taken as raw binary */
+        size_t header_bytes, frame_header_bytes;
+        tl_sample_type type;
+    } raw;
+} tl_read_options;
+
+/* Options that change nothing. */
+tl_read_options tl_read_defaults(void);
+
+/* It starts as zeros and NANs, which stand for what the file does not say. */
+typedef struct {
+    size_t frames, rows, cols;
+    tl_shape shape; /* of the array as stored, if that is not [frames, rows, cols] */
+    tl_dtype dtype; /* the narrowest that holds the values */
+    char unit[32];  /* "C", "K", "F", "counts", or the file's own word */
+    double pixel_mm;
+    double saturation;    /* in the unit of the values */
+    double fps;           /* serves where there are no time stamps */
+    double start;         /* the first frame's stamp, if stamps are from a clock and not from 0 */
+    const char *metadata; /* JSON that the file carries, in the arena */
+    char notes[TL_MESSAGE_SIZE];
+    void *state; /* the format's own, in the arena, from `describe` to `read` */
+} tl_description;
+
+/* Frames first, first + step, ... cropped to a rectangle. All of it lies within the description. */
+typedef struct {
+    size_t first, step, count;
+    size_t top, left, rows, cols;
+    double scale, offset; /* applied by tl_store_* */
+    tl_dtype dtype;
+    void *data;     /* [count, rows, cols], filled through tl_store_* */
+    double *stamps; /* [count] seconds, NAN until set; times of day may wrap at midnight */
+} tl_selection;
+
+typedef struct {
+    const char *name;
+    /* From file->head and file->size. */
+    bool (*recognise)(const tl_file *file);
+    /* Must refuse sizes that the file is too small to hold, since room is made for them next. */
+    tl_status (*describe)(tl_context *ctx, const tl_file *file, const tl_read_options *options,
+                          tl_description *description);
+    /* Calls tl_read_progress for each frame. */
+    tl_status (*read)(tl_context *ctx, const tl_file *file, const tl_description *description,
+                      const tl_selection *selection);
+    bool one_at_a_time; /* its files are handled on the calling thread only */
+} tl_format;
+
+/* Adds a sentence to the notes, unless it is there already. */
+void tl_note(tl_description *description, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* For `describe`, when the frame after description->frames whole ones is cut short: an error
+ * that names it or, if the options allow, a note. */
+tl_status tl_cut_short(tl_context *ctx, const tl_read_options *options,
+                       tl_description *description);
+
+/* For `describe`: refuses compressed data that claims to unpack to more than is credible. */
+tl_status tl_check_expansion(tl_context *ctx, const tl_file *file, size_t unpacked_bytes);
+
+/* The frame of the file that becomes frame `index` of the selection. */
+static inline size_t tl_selected_frame(const tl_selection *selection, size_t index) {
+    return selection->first + index * selection->step;
+}
+
+static inline bool tl_selects_row(const tl_selection *selection, size_t row) {
+    return row >= selection->top && row - selection->top < selection->rows;
+}
+
+static inline tl_status tl_read_progress(tl_context *ctx, const tl_selection *selection,
+                                         size_t done) {
+    return tl_progress(ctx, "reading", done, selection->count);
+}
+
+/* Each stores a run of one row into frame `index` of the selection. `row` and `col` are where the
+ * run starts in the uncropped frame; what lies outside the crop is dropped. Safe on any thread. */
+void tl_store_values(const tl_selection *selection, size_t index, size_t row, size_t col,
+                     const double *values, size_t count);
+void tl_store_samples(const tl_selection *selection, size_t index, size_t row, size_t col,
+                      tl_samples samples);

@@ -1,0 +1,133 @@
+-- Which files of a folder are the frames.
+local core = require "thermolua.core"
+local errors = require "thermolua.api.errors"
+local lfs = require "lfs"
+local names = require "thermolua.io.names"
+
+local folder = {}
+
+-- A series is taken for the recording if it has this many times the frames of any other.
+local CLEAR_LEAD = 4
+
+local COMPANIONS = { "label", "mask", "truth", "read.?me" }
+
+---@param path string
+---@return string[] paths of what is not hidden, in natural order
+local function list(path)
+  local opened, next_name, listing = pcall(lfs.dir, path)
+  if not opened then
+    errors.raise("%s", next_name)
+  end
+  local paths, prefix = {}, path:gsub("/*$", "/", 1)
+  for name in next_name, listing do
+    paths[#paths + 1] = not name:find "^%." and prefix .. name or nil
+  end
+  return names.sorted(paths)
+end
+
+---@param series string
+---@return boolean
+local function is_companion(series)
+  for _, word in ipairs(COMPANIONS) do
+    if series:find(word) then
+      return true
+    end
+  end
+  return false
+end
+
+---@class tl.FileSeries
+---@field paths string[]
+---@field path string the first
+---@field frames number as judged from the first
+---@field problem? string
+
+---The series of files, those with the most frames first. A lone file of labels counts for less
+---than any other, and one that cannot be read for nothing.
+---@param paths string[]
+---@param settings table
+---@return tl.FileSeries[]
+local function ranked_series(paths, settings)
+  local all, by_name = {}, {}
+  for _, path in ipairs(paths) do
+    local name = names.series(path)
+    if not by_name[name] then
+      by_name[name] = { paths = {}, path = path, place = #all + 1 }
+      all[#all + 1] = by_name[name]
+    end
+    table.insert(by_name[name].paths, path)
+  end
+  for index, found in ipairs(core.describe_files(all, settings)) do
+    local series = all[index]
+    -- A series whose first file is damaged is still the recording, and fails when it is read.
+    local frames = found.frames or (#series.paths > 1 and found.format and 1 or 0)
+    series.frames, series.problem = frames * #series.paths, found.problem
+    if is_companion(names.series(series.path)) then
+      series.frames = series.frames / CLEAR_LEAD
+    end
+  end
+  table.sort(all, function(a, b)
+    return a.frames > b.frames or (a.frames == b.frames and a.place < b.place)
+  end)
+  return all
+end
+
+---@param path string
+---@param paths string[]
+---@param settings table
+---@return string[]
+local function main_series(path, paths, settings)
+  local ranked = ranked_series(paths, settings)
+  local best, rivals = ranked[1], {}
+  if best.frames == 0 then
+    errors.raise("%s: no file here can be read; %s: %s", path, names.base(best.path), best.problem)
+  end
+  for _, series in ipairs(ranked) do
+    local lone_picture = series.frames <= 1 and best.frames > 1
+    if series.frames * CLEAR_LEAD > best.frames and not lone_picture then
+      local more = #series.paths > 1 and (" (%d files)"):format(#series.paths) or ""
+      rivals[#rivals + 1] = names.base(series.path) .. more
+    end
+  end
+  if #rivals > 1 then
+    errors.raise(
+      "%s: several files or series here could be the recording: %s; name one, or give a pattern "
+        .. 'such as "*%s"',
+      path,
+      names.listing(rivals),
+      best.path:match "%.[^./]*$" or ""
+    )
+  end
+  return best.paths
+end
+
+---The files of the recording, in natural order. Whatever else is there is named in a note.
+---@param path string
+---@param settings table
+---@param notes string[]
+---@return string[]
+function folder.frames(path, settings, notes)
+  local entries, candidates = list(path), {}
+  for _, entry in ipairs(entries) do
+    local wanted = not settings.pattern or names.matches(names.base(entry), settings.pattern)
+    candidates[#candidates + 1] = wanted and lfs.attributes(entry, "mode") ~= "directory" and entry
+      or nil
+  end
+  if #candidates == 0 then
+    local like = settings.pattern and (' like "%s"'):format(settings.pattern) or ""
+    errors.raise("%s: the folder has no files%s", path, like)
+  elseif settings.pattern then
+    return candidates
+  end
+  local paths, taken, others = main_series(path, candidates, settings), {}, {}
+  for _, frame in ipairs(paths) do
+    taken[frame] = true
+  end
+  for _, entry in ipairs(entries) do
+    others[#others + 1] = not taken[entry] and names.base(entry) or nil
+  end
+  notes[#notes + 1] = #others > 0 and "not taken as frames: " .. names.listing(others) or nil
+  return paths
+end
+
+return folder

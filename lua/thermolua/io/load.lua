@@ -1,0 +1,29 @@
+-- tl.load: a plain array from a file.
+local core = require "thermolua.core"
+local files = require "thermolua.files"
+local io_options = require "thermolua.io.options"
+local source = require "thermolua.io.source"
+local topic = require("thermolua.api").topic "arrays"
+local types = require "thermolua.api.types"
+
+topic.define {
+  name = "tl.load",
+  summary = "The array in a file of any format that tl.read takes, in the shape that it has there.",
+  details = "float32 and float64 stay as they are. Integers of up to 16 bits come as float32; "
+    .. "wider ones and text as float64. A picture with a palette of colours gives its indices.",
+  arguments = { { "path", types.path, "a file" } },
+  options = io_options.load,
+  returns = { { "tl.Tensor", "a new tensor" } },
+  example = 'print(tl.load "labels.tif")',
+  run = function(path, given)
+    local settings = io_options.for_core(given)
+    settings.plain_array = true
+    local described, count = source.describe({ path }, settings)
+    local file, parts = described[1], source.share_out(described, 1, count, 1)
+    local window = source.window(file, nil, 1)
+    local t = core.read_files(parts, settings, window, file.dtype, given.progress)
+    t = t:reshape(file.shape)
+    files.protect(t, { path })
+    return t
+  end,
+}

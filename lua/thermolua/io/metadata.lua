@@ -1,0 +1,50 @@
+-- What our TIFF and MAT files keep of a sequence besides its frames (see docs/formats.md).
+local errors = require "thermolua.api.errors"
+local json = require "thermolua.json"
+local options = require "thermolua.api.options"
+local types = require "thermolua.api.types"
+
+local metadata = {}
+
+local FORMAT = { name = "thermolua sequence", version = 1 }
+
+---@type tl.Parameter[]
+local FIELDS = {
+  { "times", types.list(types.number()), "seconds" },
+  { "unit", types.string, "of the values" },
+  { "pixel_mm", types.positive, "the side of a pixel" },
+  { "saturation", types.number(), "in the unit of the values" },
+  { "prepared", types.table, "what prepare did" },
+}
+
+---@param seq tl.Sequence
+---@return string json
+function metadata.encode(seq)
+  local fields = options.pick(FIELDS, seq)
+  fields.times = seq.times and types.check(types.vector, seq.times, "seq.times"):totable()
+  fields = options.resolve(FIELDS, fields)
+  if fields.times and #fields.times ~= #seq.frames then
+    errors.raise("expected a time for each of %d frames, got %d", #seq.frames, #fields.times)
+  end
+  fields.shape = seq.frames:shape()
+  return json.document(FORMAT, fields)
+end
+
+---Adds to a file's description what its metadata says, if that is ours.
+---@param file tl.SourceFile
+function metadata.apply(file)
+  if not (file.metadata and file.metadata:find(FORMAT.name, 1, true)) then
+    return
+  end
+  local document, problem = json.parse(file.metadata, FORMAT, file.path)
+  if not document then
+    errors.raise("%s", problem)
+  end
+  local record = options.record(FIELDS)
+  local stored = types.check(record, options.pick(FIELDS, document), file.path .. ": the metadata")
+  for name, value in pairs(stored) do
+    file[name] = value
+  end
+end
+
+return metadata

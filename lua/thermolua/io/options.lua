@@ -1,0 +1,123 @@
+-- The options of tl.read and tl.load. The commands make their flags from `read`.
+local errors = require "thermolua.api.errors"
+local options = require "thermolua.api.options"
+local rectangle = require "thermolua.rectangle"
+local sequence = require "thermolua.sequence"
+local types = require "thermolua.api.types"
+
+local POSITION = types.integer(1)
+local POSITIONS = types.list(POSITION)
+local CELSIUS = types.number(-273, 5000)
+
+---@param label string
+---@param test fun(list: integer[]): boolean
+---@return tl.Type
+local function positions_where(label, test)
+  return {
+    label = label,
+    annotation = "integer[]",
+    accept = function(value)
+      local list, advice = POSITIONS.accept(value)
+      return list and test(list) and list or nil, advice
+    end,
+    parse = POSITIONS.parse,
+  }
+end
+
+local RANGE = positions_where("{ first, last } or { first }, counted from 1", function(list)
+  return #list == 1 or (#list == 2 and list[1] <= list[2])
+end)
+
+local FRAME_SHAPE = positions_where("{ rows, cols } or { frames, rows, cols }", function(list)
+  return #list == 2 or #list == 3
+end)
+
+local RECTANGLE = options.record(rectangle.FIELDS)
+
+---"x,y,width,height"
+function RECTANGLE.parse(text)
+  local list = POSITIONS.parse(text)
+  return #list == 4 and { x = list[1], y = list[2], width = list[3], height = list[4] } or nil
+end
+
+local SHARE = types.where("a number above 0 and at most 1", "number", function(value)
+  return types.positive.accept(value) and value <= 1
+end, tonumber)
+
+local SCALE = types.where("a number other than 0", "number", function(value)
+  return types.number().accept(value) and value ~= 0
+end, tonumber)
+
+local SEPARATORS = { comma = ",", semicolon = ";", tab = "\t", space = " " }
+
+local SEPARATOR = types.where('",", ";", "tab" or "space"', "string", function(value)
+  return SEPARATORS[value] or (type(value) == "string" and value:find "^[,;\t |]$")
+end, tostring)
+
+-- stylua: ignore
+local RAW_TYPE = types.choice(
+  "uint8", "uint16", "uint32", "uint64", "int8", "int16", "int32", "int64", "float32", "float64"
+)
+
+---@type tl.Parameter[]
+local LAYOUT = {
+  { "variable", types.string, 'MATLAB: the array to take, such as "result.cube"' },
+  { "separator", SEPARATOR, "text: what stands between values, if it is not to be detected" },
+  { "decimal", types.choice(".", ","), "text: the decimal mark, if it is not to be detected" },
+  { "raw_shape", FRAME_SHAPE, "takes the file as bare numbers, in frames of { rows, cols }" },
+  { "raw_type", RAW_TYPE, "of the bare numbers" },
+  { "raw_big_endian", types.boolean, "the bare numbers have their highest byte first" },
+  { "raw_header_bytes", types.integer(0), "to skip before the bare numbers" },
+  { "raw_frame_header_bytes", types.integer(0), "to skip before each frame of bare numbers" },
+  { "whole_frames", types.boolean, "leaves out a last frame that is cut short" },
+}
+
+---@type tl.Parameter[]
+local SELECTION = {
+  { "frames", RANGE, "the first and last frame to read" },
+  { "step", POSITION, "reads every step-th frame; fps stays that of the file", default = 1 },
+  { "crop", RECTANGLE, "the rectangle to read: x, y, width, height" },
+  { "pattern", types.string, 'the files to take from a folder, such as "frame_*.csv"' },
+  { "scale", SCALE, "multiplies the stored values, as 0.04 does for FLIR's linear TIFF" },
+  { "offset", types.number(), "is added after the scale, such as -273.15" },
+}
+
+---@type tl.Parameter[]
+local SCENE = {
+  { "emissivity", SHARE, "FLIR: of the part, in place of the file's" },
+  { "reflected_c", CELSIUS, "FLIR: the temperature that the part reflects" },
+  { "distance_m", types.number(0, 1e4), "FLIR: from the camera to the part" },
+  { "air_c", CELSIUS, "FLIR: the temperature of the air" },
+  { "humidity", types.number(0, 1), "FLIR: of the air, as a fraction" },
+  { "window_c", CELSIUS, "FLIR: the temperature of a window in between" },
+  { "window_transmission", SHARE, "FLIR: of that window" },
+}
+
+local COUNTS = { "counts", types.boolean, "FLIR: gives the sensor's counts, not temperatures" }
+
+local io_options = {
+  read = options.join(sequence.OPTIONS, SELECTION, LAYOUT, SCENE, { COUNTS, options.progress }),
+  load = options.join(LAYOUT, { options.progress }),
+  scene = SCENE,
+}
+
+---The options as the core takes them.
+---@param given table<string, any>
+---@return table<string, any>
+function io_options.for_core(given)
+  local settings = options.pick(io_options.read, given)
+  settings.separator = SEPARATORS[given.separator] or given.separator
+  local shape = given.raw_shape
+  if shape and given.raw_type then
+    settings.raw_rows, settings.raw_cols = shape[#shape - 1], shape[#shape]
+    return settings
+  end
+  for name in pairs(given) do
+    if name:find "^raw_" then
+      errors.raise 'bare numbers need both raw_shape and raw_type, as in { 240, 320 } and "uint16"'
+    end
+  end
+  return settings
+end
+
+return io_options

@@ -1,0 +1,115 @@
+-- tl.read: a recording from a file, a folder or a list of files.
+local core = require "thermolua.core"
+local errors = require "thermolua.api.errors"
+local files = require "thermolua.files"
+local io_options = require "thermolua.io.options"
+local names = require "thermolua.io.names"
+local sequence = require "thermolua.sequence"
+local source = require "thermolua.io.source"
+local text = require "thermolua.text"
+local times = require "thermolua.io.times"
+local topic = require("thermolua.api").topic "recordings"
+local types = require "thermolua.api.types"
+
+---@param file tl.SourceFile
+---@param given table<string, any>
+local function check_is_recording(file, given)
+  local long_axes = 0
+  for axis = 1, #file.shape - 2 do
+    long_axes = long_axes + (file.shape[axis] > 1 and 1 or 0)
+  end
+  if long_axes > 1 then
+    local cause = "expected [frames, rows, cols], got %s; tl.load reads any array"
+    errors.raise("%s: " .. cause, file.path, errors.shape(file.shape))
+  end
+  for _, option in ipairs(io_options.scene) do
+    if given[option[1]] and (file.format ~= "FLIR" or file.unit == "counts") then
+      local cause = "%s applies only where FLIR's counts are converted to temperatures"
+      errors.raise("%s: " .. cause, file.path, option[1])
+    end
+  end
+end
+
+---Each note once, with the first file that has it if there are several files.
+---@param described tl.SourceFile[]
+---@param notes string[]
+local function gather_notes(described, notes)
+  local seen, stacks = {}, 0
+  for _, file in ipairs(described) do
+    stacks = stacks + (file.frames > 1 and 1 or 0)
+    for note in (file.notes or ""):gmatch "[^\n]+" do
+      local prefix = #described > 1 and names.base(file.path) .. ": " or ""
+      notes[#notes + 1], seen[note] = not seen[note] and prefix .. note or nil, true
+    end
+  end
+  if stacks > 0 and #described > 1 then
+    notes[#notes + 1] = ("%d files were joined end to end, as one recording"):format(#described)
+  end
+  for index, note in ipairs(notes) do
+    notes[index] = text.line(note)
+  end
+end
+
+---The unit and the saturation level, which a scale or an offset changes.
+---@param file tl.SourceFile
+---@param given table<string, any>
+---@return string?, number?
+local function unit_and_saturation(file, given)
+  local scale, offset = given.scale or 1, given.offset or 0
+  local unit = scale == 1 and offset == 0 and file.unit and text.line(file.unit) or nil
+  local saturation = scale > 0 and file.saturation and file.saturation * scale + offset
+  return given.unit or unit, saturation and core.from_table({ saturation }, "float32")[1] or nil
+end
+
+---@param named string|string[]
+---@param given table<string, any>
+---@return tl.Sequence
+local function read(named, given)
+  if given.fps and given.times then
+    errors.raise "give fps or times, not both"
+  end
+  local settings, notes = io_options.for_core(given), {}
+  local paths = source.paths(named, settings, notes)
+  local described, count = source.describe(paths, settings)
+  local model, range = described[1], given.frames or {}
+  check_is_recording(model, given)
+  local first, last = range[1] or 1, range[2] or count
+  if math.max(first, last) > count then
+    errors.raise("frames asks for frame %d, and there are %d", math.max(first, last), count)
+  end
+  local parts = source.share_out(described, first, last, given.step)
+  local window = source.window(model, given.crop, given.step)
+  local frames, stamps = core.read_files(parts, settings, window, "float32", given.progress)
+  local unit, saturation = unit_and_saturation(model, given)
+  local seq = sequence.new(frames, {
+    times = times.of_frames(described, stamps, given, notes),
+    unit = unit,
+    pixel_mm = given.pixel_mm or model.pixel_mm,
+  })
+  gather_notes(described, notes)
+  local origin = { paths = paths, format = model.format }
+  files.protect(origin, paths)
+  files.protect(frames, paths)
+  return sequence.derive(seq, {
+    source = origin,
+    notes = notes,
+    saturation = saturation,
+    prepared = #described == 1 and model.prepared or nil,
+  })
+end
+
+topic.define {
+  name = "tl.read",
+  summary = "A recording from a file, a folder of frames or a list of files.",
+  details = "Reads TIFF, text, MATLAB, NPY, grey PNG, raw binary, FLIR SEQ, FFF and CSQ, and PTW, "
+    .. "which it tells apart by their content. fps, times, unit and pixel_mm take the place of the "
+    .. "file's own. Only the frames and the rectangle asked for are held in memory. Whatever is "
+    .. "left out or doubtful is in seq.notes.",
+  arguments = {
+    { "path", types.either(types.path, types.list(types.path)), "a file, a folder or files" },
+  },
+  options = io_options.read,
+  returns = { { "tl.Sequence", "the recording, as float32" } },
+  example = 'print(tl.read("plate.tif", { frames = { 1, 20 }, crop = { x = 5, width = 40 } }))',
+  run = read,
+}

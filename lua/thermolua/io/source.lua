@@ -1,0 +1,140 @@
+-- From what the caller names to the parts of files that are to be read.
+local core = require "thermolua.core"
+local errors = require "thermolua.api.errors"
+local folder = require "thermolua.io.folder"
+local lfs = require "lfs"
+local metadata = require "thermolua.io.metadata"
+local names = require "thermolua.io.names"
+
+---A file, and its frames `first`, `first + step`, ... of which there are `count`.
+---@class tl.SourceFile: tl.FileDescription
+---@field path string
+---@field before integer the frames in the files before it
+---@field first integer
+---@field count integer
+---@field times? number[] these two from our own metadata
+---@field prepared? table
+
+local source = {}
+
+local FILES_AT_ONCE = 64
+
+---A list is read in its own order, unless that is plainly the work of a shell's *.
+---@param paths string[]
+---@param notes string[]
+---@return string[]
+local function in_order(paths, notes)
+  local series, place = names.series(paths[1]), paths[1]:match "^.*/"
+  for _, path in ipairs(paths) do
+    if names.series(path) ~= series or path:match "^.*/" ~= place then
+      notes[#notes + 1] = ("the files are not one series: %s is unlike %s"):format(path, paths[1])
+      return paths
+    end
+  end
+  local sorted = names.sorted(paths)
+  if table.concat(sorted, "\0") == table.concat(paths, "\0") then
+    return paths
+  elseif names.in_alphabetical_order(paths) then
+    notes[#notes + 1] =
+      "the files came in alphabetical order, and were put in that of their numbers"
+    return sorted
+  end
+  notes[#notes + 1] = "the files were read in the order given, which is not that of their numbers"
+  return paths
+end
+
+---@param named string|string[] a file, a folder or a list of files
+---@param settings table
+---@param notes string[]
+---@return string[]
+function source.paths(named, settings, notes)
+  if type(named) == "table" then
+    return in_order(named, notes)
+  end
+  return lfs.attributes(named, "mode") == "directory" and folder.frames(named, settings, notes)
+    or { named }
+end
+
+---@param file tl.SourceFile
+---@param model tl.SourceFile
+---@param shape? integer[] raw_shape
+local function check_file(file, model, shape)
+  if file.problem then
+    errors.raise("%s: %s", file.path, file.problem)
+  elseif shape and #shape == 3 and shape[1] ~= file.frames then
+    errors.raise("%s: raw_shape has %d frames, and the file %d", file.path, shape[1], file.frames)
+  elseif file.rows ~= model.rows or file.cols ~= model.cols then
+    local expected = ("%d x %d pixels, as in %s"):format(model.cols, model.rows, model.path)
+    errors.raise("%s: expected %s, got %d x %d", file.path, expected, file.cols, file.rows)
+  elseif file.unit ~= model.unit then
+    local expected = ("%s, as in %s"):format(model.unit or "no unit", model.path)
+    errors.raise("%s: expected %s, got %s", file.path, expected, file.unit or "none")
+  end
+end
+
+---Describes the files as far as the last frame that is wanted.
+---@param paths string[]
+---@param settings table
+---@return tl.SourceFile[] files
+---@return integer frames that were counted
+function source.describe(paths, settings)
+  local files, frames = {}, 0
+  settings.frame_limit = settings.frames and settings.frames[2]
+  for first = 1, #paths, FILES_AT_ONCE do
+    local batch = {}
+    for index = first, math.min(first + FILES_AT_ONCE - 1, #paths) do
+      batch[#batch + 1] = { path = paths[index] }
+    end
+    for index, file in ipairs(core.describe_files(batch, settings)) do
+      ---@cast file tl.SourceFile
+      file.path, file.before = batch[index].path, frames
+      metadata.apply(file)
+      check_file(file, files[1] or file, settings.raw_shape)
+      files[#files + 1], frames = file, frames + file.frames
+      if frames >= (settings.frame_limit or math.huge) then
+        return files, frames
+      end
+    end
+    local report = #paths > FILES_AT_ONCE and settings.progress
+    if report and report(#files, #paths, "looking at the files") == false then
+      errors.raise "cancelled by the progress function"
+    end
+  end
+  return files, frames
+end
+
+---Gives each file its share of the frames first, first + step, ... up to last.
+---@param files tl.SourceFile[]
+---@param first integer
+---@param last integer
+---@param step integer
+---@return tl.SourceFile[] parts those that have a share
+function source.share_out(files, first, last, step)
+  local parts = {}
+  step = math.min(step, last)
+  for _, file in ipairs(files) do
+    local stop = math.min(last, file.before + file.frames)
+    if first <= stop then
+      file.first, file.count = first - file.before, (stop - first) // step + 1
+      parts[#parts + 1], first = file, first + file.count * step
+    end
+  end
+  return parts
+end
+
+---@param file tl.SourceFile
+---@param area? tl.Rectangle
+---@param step integer
+---@return tl.FileWindow
+function source.window(file, area, step)
+  area = area or { x = 1, y = 1 }
+  local width = area.width or math.max(1, file.cols - area.x + 1)
+  local height = area.height or math.max(1, file.rows - area.y + 1)
+  if width > file.cols - area.x + 1 or height > file.rows - area.y + 1 then
+    local asked = ("%d x %d pixels from x = %d, y = %d"):format(width, height, area.x, area.y)
+    errors.raise("%s do not fit into the image of %d x %d", asked, file.cols, file.rows)
+  end
+  return { x = area.x, y = area.y, width = width, height = height, step = step }
+end
+
+return source

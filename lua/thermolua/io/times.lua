@@ -1,0 +1,102 @@
+-- The time of each frame that was read: from the caller, the file's stamps, or its frame rate.
+local core = require "thermolua.core"
+local names = require "thermolua.io.names"
+
+local times = {}
+
+local DAY_SECONDS = 86400
+
+---The place of each frame in the whole recording, counted from 0, lost files included.
+---@param files tl.SourceFile[]
+---@param step integer
+---@param notes string[]
+---@return integer[]
+local function frame_places(files, step, notes)
+  local paths, last = {}, files[#files]
+  for index, file in ipairs(files) do
+    paths[index] = file.path
+  end
+  local gaps, file_places = names.gaps(paths)
+  if last.before + last.frames ~= #files then
+    file_places = nil
+  end
+  if #gaps > 0 then
+    local effect = file_places and "; times from a frame rate allow for them" or ""
+    notes[#notes + 1] = ("the numbering of the files has gaps (missing: %s)%s"):format(
+      names.listing(gaps),
+      effect
+    )
+  end
+  local places = {}
+  for index, file in ipairs(files) do
+    local before = file_places and file_places[index] or file.before
+    for taken = 0, (file.count or 0) - 1 do
+      places[#places + 1] = before + file.first - 1 + taken * step
+    end
+  end
+  return places
+end
+
+---The times that the files give, since the first frame of the recording; nil if any frame has none.
+---@param files tl.SourceFile[]
+---@param step integer
+---@param stamps tl.Tensor
+---@return number[]?
+local function stamped_times(files, step, stamps)
+  local list, origin = {}, files[1].start or 0
+  for _, file in ipairs(files) do
+    for taken = 0, (file.count or 0) - 1 do
+      local time = file.times and file.times[file.first + taken * step]
+        or stamps[#list + 1] - origin
+      if time ~= time then
+        return nil
+      elseif file.start and time < (list[#list] or 0) - DAY_SECONDS / 2 then -- past midnight
+        time, origin = time + DAY_SECONDS, origin - DAY_SECONDS
+      end
+      -- Clocks count from long ago, so a difference is rounded back to their microseconds.
+      list[#list + 1] = file.start and (time * 1e6 + 0.5) // 1 / 1e6 or time
+    end
+  end
+  return list
+end
+
+---@param list number[]
+---@return integer? index of the first time that is no later than the one before
+local function first_setback(list)
+  for index = 2, #list do
+    if list[index] <= list[index - 1] then
+      return index
+    end
+  end
+end
+
+---A prepared recording counts from the flash, which stays so many frames before its first.
+---@param file tl.SourceFile
+---@return number
+local function frames_since_flash(file)
+  local stored = file.prepared and file.times
+  return stored and #stored > 1 and stored[1] / (stored[2] - stored[1]) or 0
+end
+
+---@param files tl.SourceFile[] all of them, with their shares
+---@param stamps tl.Tensor
+---@param given table<string, any>
+---@param notes string[]
+---@return tl.Tensor?
+function times.of_frames(files, stamps, given, notes)
+  local places, fps = frame_places(files, given.step, notes), given.fps or files[1].fps
+  if given.times then
+    return given.times
+  end
+  local stamped = not given.fps and stamped_times(files, given.step, stamps)
+  local setback = stamped and first_setback(stamped)
+  if stamped and not setback then
+    return core.from_table(stamped, "float64")
+  elseif setback then
+    local instead = fps and "the file's nominal frame rate is used" or "give fps"
+    notes[#notes + 1] = ("the time stamps do not rise at frame %d; %s"):format(setback, instead)
+  end
+  return fps and (core.from_table(places, "float64") + frames_since_flash(files[1])) / fps
+end
+
+return times

@@ -1,0 +1,38 @@
+---@meta _
+
+---What a file holds. One that cannot be read has only `problem` and, if that is known, `format`.
+---@class tl.FileDescription
+---@field problem? string
+---@field format string
+---@field frames integer
+---@field rows integer
+---@field cols integer
+---@field shape integer[] of the array as stored
+---@field dtype string the narrowest that holds the values
+---@field unit? string
+---@field pixel_mm? number
+---@field saturation? number
+---@field fps? number serves where there are no time stamps
+---@field start? number the first frame's time stamp
+---@field metadata? string JSON that the file carries
+---@field notes? string one a line
+
+---@alias tl.FilePart { path: string, first: integer, count: integer }
+---@alias tl.FileWindow { x: integer, y: integer, width: integer, height: integer, step: integer }
+
+---@class thermolua.core
+---@field describe_files fun(files: { path: string }[], options: table): tl.FileDescription[]
+---@field write_npy fun(path: string, t: tl.Tensor)
+---@field write_csv fun(path: string, t: tl.Tensor)
+---@field write_tiff fun(path: string, t: tl.Tensor, description: string)
+---@field write_mat fun(path: string, ...: string|tl.Tensor) a name, its value, and so on
+local core = {}
+
+---@param parts tl.FilePart[]
+---@param options table
+---@param window tl.FileWindow
+---@param dtype string
+---@param progress? function|false
+---@return tl.Tensor frames
+---@return tl.Tensor stamps NaN where a frame has none
+function core.read_files(parts, options, window, dtype, progress) end

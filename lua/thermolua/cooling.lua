@@ -2,7 +2,8 @@
 -- flash, their times since it, and what had to be assumed.
 local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
-local types = require "thermolua.api.types"
+local sequence = require "thermolua.sequence"
+local text = require "thermolua.text"
 
 ---@class tl.Cooling
 ---@field frames tl.Tensor
@@ -17,29 +18,13 @@ local cooling = {}
 local CLOCK_SPANS = 100
 
 ---@param count integer
----@return tl.Tensor
-local function frame_numbers(count)
+---@return tl.Tensor 1, 2, ...
+function cooling.frame_numbers(count)
   local numbers = core.zeros({ count }, "float64")
   for frame = 1, count do
     numbers[frame] = frame
   end
   return numbers
-end
-
----@param times tl.Tensor
----@param count integer
----@return tl.Tensor
-local function checked_times(times, count)
-  times = core.require_finite(types.check(types.vector, times, "the times"), "the times")
-  if #times ~= count then
-    errors.raise("expected a time for each of the %d frames, got %d", count, #times)
-  end
-  for frame = 2, count do
-    if times[frame] <= times[frame - 1] then
-      errors.raise("the times must rise, got %g and then %g", times[frame - 1], times[frame])
-    end
-  end
-  return times:to "float64"
 end
 
 ---@param times tl.Tensor
@@ -52,8 +37,9 @@ end
 ---@param least_frames integer
 ---@return tl.Cooling
 function cooling.of(seq, least_frames)
-  local frames, notes = types.check(types.stack, seq.frames, "the frames"), {}
-  local times = seq.times and checked_times(seq.times, #frames) or frame_numbers(#frames)
+  local checked = sequence.new(seq.frames, { times = seq.times })
+  local frames, notes = checked.frames, {}
+  local times = checked.times or cooling.frame_numbers(#frames)
   if not seq.times then
     notes[1] = "there is no time base, so time is counted in frames; give fps for seconds"
   end
@@ -63,7 +49,7 @@ function cooling.of(seq, least_frames)
   elseif cold > 0 then
     frames, times = frames:slice(1, cold + 1, #frames), times:slice(1, cold + 1, #times)
     notes[1] = ("%d frames up to time 0 were left out"):format(cold)
-  elseif times[1] == 0 or times[1] > CLOCK_SPANS * (times[#times] - times[1]) then
+  elseif #times > 1 and (times[1] == 0 or times[1] > CLOCK_SPANS * (times[#times] - times[1])) then
     times = times - times[1] + (times[2] - times[1])
     notes[1] = "the flash is taken to be one frame interval before the first frame"
   end
@@ -71,7 +57,7 @@ function cooling.of(seq, least_frames)
     frames = frames,
     times = times,
     timed = seq.times ~= nil,
-    baseline_known = seq.prepared ~= nil and (seq.prepared.cold_frames or 0) > 0,
+    baseline_known = seq.prepared ~= nil and seq.prepared.cold_frames > 0,
     notes = notes,
   }
 end
@@ -82,9 +68,20 @@ end
 function cooling.frame_names(curves)
   local names = {}
   for frame, time in ipairs(curves.times) do
-    names[frame] = (curves.timed and "%.4g s" or "frame %d"):format(time)
+    names[frame] = curves.timed and text.number("%.4g", time) .. " s" or "frame " .. frame
   end
   return names
+end
+
+---The notes on the times, and one on a baseline that is not known.
+---@param curves tl.Cooling
+---@return string[]
+function cooling.notes_on_rises(curves)
+  local notes = table.move(curves.notes, 1, #curves.notes, 1, {})
+  if not curves.baseline_known then
+    notes[#notes + 1] = "no cold frames were subtracted, so the values are taken as they are"
+  end
+  return notes
 end
 
 return cooling

@@ -17,7 +17,7 @@ local function frame_by_frame(curves, contrast_of)
   return {
     images = core.require_finite(images, "the contrast"),
     names = cooling.frame_names(curves),
-    info = { notes = curves.notes },
+    info = { notes = cooling.notes_on_rises(curves) },
   }
 end
 
@@ -84,7 +84,7 @@ methods.define {
   example = 'print(tl.contrast(seq, { kind = "normalised", labels = labels }))',
   run = function(seq, given)
     local curves = cooling.of(seq, 2)
-    local sound = core.sound_curve(curves.frames, given.labels)
+    local sound = core.sound_curve(curves.frames, given.labels and seq:align(given.labels))
     local result = frame_by_frame(curves, KINDS[given.kind](sound, curves.frames[1]))
     result.info.sound = sound
     return result

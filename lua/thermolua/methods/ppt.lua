@@ -5,6 +5,7 @@ local cooling = require "thermolua.cooling"
 local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
 local methods = require "thermolua.methods"
+local text = require "thermolua.text"
 local topic = require("thermolua.api").topic "methods"
 local types = require "thermolua.api.types"
 
@@ -92,7 +93,7 @@ methods.define {
     local spectrum = fourier_rows(curves.times, frequencies):matmul(pixels)
     local images = core.to_phase_and_amplitude(spectrum:reshape { 2 * count, rows, cols })
     for index, frequency in ipairs(frequencies) do
-      local at = (curves.timed and "%.3g Hz" or "%.3g/frame"):format(frequency)
+      local at = text.number("%.3g", frequency) .. (curves.timed and " Hz" or "/frame")
       names[index], names[count + index] = "phase " .. at, "amplitude " .. at
     end
     return {

@@ -10,8 +10,8 @@ local types = require "thermolua.api.types"
 
 -- What `images` holds, as an order of derivative.
 local ORDERS = { rebuilt = 0, first = 1, second = 2 }
--- A colour runs from black to full over this many standard deviations.
-local COLOUR_DEVIATIONS = 6
+-- The share of the pixels at each end of a colour's scale that lie beyond it.
+local COLOUR_TAIL = 0.002
 
 ---The polynomials are in (ln t - centre) / half_span, which runs from -1 to 1.
 ---@class tl.TsrFit
@@ -85,8 +85,8 @@ local Tsr = topic.class {
   },
   tostring = function(result)
     local terms, rows, cols = table.unpack(result.coefficients:shape())
-    local summary = "TSR of degree %d: images %s"
-    summary = summary:format(terms - 1, errors.shape { #result.names, rows, cols })
+    local summary = "TSR of degree %d: %d images of %d x %d pixels (%s)"
+    summary = summary:format(terms - 1, #result.names, cols, rows, result.options.images)
     return table.concat({ summary, table.unpack(result.info.notes) }, "\n  note: ")
   end,
 }
@@ -99,6 +99,21 @@ function Tsr.metatable.__index(result, key)
   result.images = order and stack_of(result, order) or result.coefficients
   return result.images
 end
+
+Tsr.define {
+  name = "image",
+  summary = "One of the images, without building the others.",
+  arguments = { { "index", types.integer(1), "its place among the names" } },
+  returns = { { "tl.Tensor", "[rows, cols]" } },
+  example = 'print(tl.tsr(seq, { images = "first" }):image(2))',
+  run = function(result, index)
+    local order = ORDERS[result.options.images]
+    if order and not rawget(result, "images") then
+      return image_of(result, order, index)
+    end
+    return Result.methods.image(result, index)
+  end,
+}
 
 Tsr.define {
   name = "frame",
@@ -128,15 +143,15 @@ Tsr.define {
 ---@param image tl.Tensor
 ---@return tl.Tensor from 0 to 1
 local function colour_channel(image)
-  local range = COLOUR_DEVIATIONS * image:std()
-  local level = (image - image:mean()) / (range > 0 and range or 1) + 0.5
+  local range = assert(core.value_range(image, COLOUR_TAIL))
+  local level = (image - range.low) / (range.high > range.low and range.high - range.low or 1)
   return level * level:gt(0) * level:lt(1) + (1 - level:lt(1))
 end
 
 Tsr.define {
   name = "rgb",
   summary = "Three coefficient images as the colours of one picture, in which hue tells depth.",
-  details = "Each runs from 0 to 1 between three standard deviations below and above its mean.",
+  details = "Each is scaled to run from 0 to 1, outliers aside. tl.plot.rgb draws the picture.",
   arguments = {
     { "powers", types.list(types.integer(0)), "of ln t; by default the highest", optional = true },
   },
@@ -161,10 +176,7 @@ Tsr.define {
 ---@param counts table<string, integer>
 ---@return string[]
 local function notes_on(curves, counts)
-  local notes = curves.notes
-  if not curves.baseline_known then
-    notes[#notes + 1] = "no cold frames were subtracted, so the values are fitted as they are"
-  end
+  local notes = cooling.notes_on_rises(curves)
   for _, case in ipairs {
     { counts.incomplete_pixels, "in %d pixels, rises that are not positive were left out" },
     { counts.lowered_pixels, "in %d of them, the rest supports only a lower degree" },

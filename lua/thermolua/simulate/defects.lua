@@ -7,11 +7,16 @@ local types = require "thermolua.api.types"
 
 local defects = {}
 
-local DEFAULT_RESISTANCE = 1e-3
+local DEFAULT_RESISTANCE, MOST_DEFECTS = 1e-3, 255
 
 -- Corners, within a square from -1 to 1.
 local SQUARE = { { -1, -1 }, { 1, -1 }, { 1, 1 }, { -1, 1 } }
+local ELLIPSE = {}
+for corner = 1, 256 do
+  ELLIPSE[corner] = { math.cos(corner * math.pi / 128), math.sin(corner * math.pi / 128) }
+end
 local CORNERS = {
+  circle = ELLIPSE,
   square = SQUARE,
   rectangle = SQUARE,
   diamond = { { 0, -1 }, { 1, 0 }, { 0, 1 }, { -1, 0 } },
@@ -27,7 +32,7 @@ local LIST = types.list(options.record {
   { "height_mm", types.positive, "by default its width" },
   { "points", types.list(types.list(types.number())), "a polygon's corners { x, y }, in pixels" },
   { "depth_mm", types.positive, "of its top", required = true },
-  { "resistance", types.number(0), "m²K/W, of the contact at its top" },
+  { "resistance", types.number(0), "m²K/W, at its top; by default 0.001, or 0 for an insert" },
   { "material", materials.type, "of an insert" },
   { "thickness_mm", types.positive, "of an insert" },
 })
@@ -45,68 +50,131 @@ defects.type = {
   end,
 }
 
-local function grid(design)
-  local x, y = core.zeros({ design.cols }, "float64"), core.zeros({ design.rows }, "float64")
-  for i = 1, #x do x[i] = i end
-  for i = 1, #y do y[i] = i end
-  return x, y:reshape { #y, 1 }
-end
-
-local function polygon_mask(design, points)
-  local x, y = grid(design)
-  local inside = 0 * x + 0 * y
-  for index, a in ipairs(points) do
-    local b = points[index % #points + 1]
-    if a[2] ~= b[2] then
-      local spans = (y:lt(a[2]) - y:lt(b[2])):abs()
-      inside = (inside - spans * x:lt(a[1] + (y - a[2]) * ((b[1] - a[1]) / (b[2] - a[2])))):abs()
+---@param defect table
+---@param index integer
+---@param ... string
+local function require_fields(defect, index, ...)
+  for _, field in ipairs { ... } do
+    if not defect[field] then
+      errors.raise("defect %d needs %s", index, field)
     end
   end
-  return inside
 end
 
 ---@param defect table
----@param design table
----@return tl.Tensor 1 inside the outline
-local function mask(defect, design)
-  if defect.shape == "polygon" then
-    return polygon_mask(design, defect.points)
-  end
-  local half_width = defect.size_mm / design.pixel_mm / 2
-  local half_height = (defect.height_mm or defect.size_mm) / design.pixel_mm / 2
-  if defect.shape == "circle" then
-    local x, y = grid(design)
-    return (((x - defect.x) / half_width) ^ 2 + ((y - defect.y) / half_height) ^ 2):lt(1)
-  end
+---@param pixel_mm number
+---@return number[][]
+local function corners_of(defect, pixel_mm)
+  local half_width = defect.size_mm / pixel_mm / 2
+  local half_height = (defect.height_mm or defect.size_mm) / pixel_mm / 2
   local points = {}
   for index, corner in ipairs(CORNERS[defect.shape]) do
     points[index] = { defect.x + corner[1] * half_width, defect.y + corner[2] * half_height }
   end
-  return polygon_mask(design, points)
+  return points
 end
 
-function defects.build(design)
-  local labels = core.zeros({ design.rows, design.cols }, "float32")
-  local truth, solid = {}, {}
-  for index, defect in ipairs(design.defects) do
-    defect.shape = defect.shape or defect.points and "polygon" or "circle"
-    defect.resistance = defect.resistance or not defect.material and DEFAULT_RESISTANCE or nil
-    local inside = design.labels and design.labels:eq(index) or mask(defect, design)
-    defect.area_px = math.tointeger(inside:sum())
-    defect.area_mm2 = defect.area_px * design.pixel_mm ^ 2
-    if (labels * inside):max() > 0 then
-      errors.raise("defect %d overlaps another", index)
-    end
-    labels:assign(labels + index * inside)
-    truth[index] = defect
-    solid[index] = {
-      depth_mm = defect.depth_mm,
-      resistance = defect.resistance,
-      thickness_mm = defect.thickness_mm,
-      material = defect.material and materials.properties(defect.material),
-    }
+---@param image tl.Tensor
+---@param defect table
+---@param index integer
+---@param pixel_mm number
+local function paint(image, defect, index, pixel_mm)
+  defect.shape = defect.shape or defect.points and "polygon" or "circle"
+  if defect.shape == "polygon" then
+    require_fields(defect, index, "points")
+    return core.paint_polygon(image, core.from_table(defect.points, "float64"), index)
+  elseif defect.points then
+    errors.raise("defect %d is a %s, and only a polygon takes points", index, defect.shape)
   end
-  return labels, truth, solid
+  require_fields(defect, index, "x", "y", "size_mm")
+  if defect.shape == "circle" and not defect.height_mm then
+    return core.paint_circle(image, defect.x, defect.y, defect.size_mm / pixel_mm / 2, index)
+  end
+  core.paint_polygon(image, core.from_table(corners_of(defect, pixel_mm), "float64"), index)
+end
+
+---@param design table
+---@return tl.Tensor
+local function painted_labels(design)
+  local labels = core.zeros({ design.rows, design.cols }, "float32")
+  for index, defect in ipairs(design.defects) do
+    local own = core.zeros(labels:shape(), "float32")
+    paint(own, defect, index, design.pixel_mm)
+    local other = (labels * own:gt(0)):max()
+    if other > 0 then
+      errors.raise("defects must not overlap, but %d and %d do", other, index)
+    end
+    labels = labels + own
+  end
+  return labels
+end
+
+---@param design table
+---@return tl.Tensor
+local function given_labels(design)
+  for index, defect in ipairs(design.defects) do
+    if defect.shape or defect.points or defect.size_mm or defect.x or defect.y then
+      errors.raise("defect %d has an outline of its own; give outlines or labels, not both", index)
+    end
+    defect.shape = "region"
+  end
+  local labels = design.labels:to "float32"
+  if labels:max() > #design.defects then
+    local problem = "the labels go up to %g, and defects must give a depth for each, but has %d"
+    errors.raise(problem, labels:max(), #design.defects)
+  end
+  return labels
+end
+
+---@param defect table
+---@param index integer
+---@param thickness_mm number
+local function check_interior(defect, index, thickness_mm)
+  if defect.material or defect.thickness_mm then
+    require_fields(defect, index, "material", "thickness_mm")
+  else
+    defect.resistance = defect.resistance or DEFAULT_RESISTANCE
+  end
+  local bottom = defect.depth_mm + (defect.thickness_mm or 0)
+  if defect.depth_mm >= thickness_mm or bottom > thickness_mm * (1 + 1e-12) then
+    errors.raise("defect %d reaches %g mm down, in a plate %g mm thick", index, bottom, thickness_mm)
+  end
+end
+
+---Checks the design's defects and completes each with its place and area.
+---@param design table
+---@return tl.Tensor labels
+function defects.lay_out(design)
+  if #design.defects > MOST_DEFECTS then
+    errors.raise("a plate takes at most %d defects, got %d", MOST_DEFECTS, #design.defects)
+  end
+  local labels, regions = design.labels and given_labels(design) or painted_labels(design), {}
+  for _, region in ipairs(core.labelled_defects(labels)) do
+    regions[region.label] = region
+  end
+  for index, defect in ipairs(design.defects) do
+    check_interior(defect, index, design.thickness_mm)
+    local region = regions[index]
+    if not region then
+      errors.raise("defect %d covers no pixel of %d x %d", index, design.cols, design.rows)
+    end
+    defect.x, defect.y = defect.x or region.x, defect.y or region.y
+    defect.area_px, defect.area_mm2 = region.area, region.area * design.pixel_mm ^ 2
+    defect.size_mm = defect.size_mm or region.width * design.pixel_mm
+  end
+  return labels
+end
+
+---The defects as the core takes them, with an insert's properties in place of its name.
+---@param list table[]
+---@return table[]
+function defects.interiors(list)
+  local interiors = {}
+  for index, defect in ipairs(list) do
+    local material = defect.material and materials.properties(defect.material)
+    interiors[index] = setmetatable({ material = material }, { __index = defect })
+  end
+  return interiors
 end
 
 return defects

@@ -1,7 +1,9 @@
 -- tl.simulate: a flash recording of a plate whose defects are known.
 local Sequence = require("thermolua.sequence").Sequence
+local cooling = require "thermolua.cooling"
 local core = require "thermolua.core"
 local defects = require "thermolua.simulate.defects"
+local errors = require "thermolua.api.errors"
 local materials = require "thermolua.materials"
 local options = require "thermolua.api.options"
 local presets = require "thermolua.simulate.presets"
@@ -9,6 +11,7 @@ local surface = require "thermolua.simulate.surface"
 local topic = require("thermolua.api").topic "simulation"
 local types = require "thermolua.api.types"
 
+local USUAL_COLD_FRAMES, USUAL_FRAMES_AFTER_FLASH = 5, 150
 local KELVIN, SHARE = types.number(0, 1e4), types.number(0, 1)
 local LAMP = options.record {
   { "x", types.number(-10, 10), "0 is the left edge and 1 the right", required = true },
@@ -19,7 +22,7 @@ local LAMP = options.record {
 local PLATE = {
   { "rows", types.integer(1, 1 << 14), "of a frame", usual = 120 },
   { "cols", types.integer(1, 1 << 14), "of a frame", usual = 160 },
-  { "cold_frames", types.integer(0, 1 << 20), "frames before the flash", usual = 5 },
+  { "cold_frames", types.integer(0, 1 << 20), "frames before the flash", usual = USUAL_COLD_FRAMES },
   { "fps", types.positive, "frames per second", usual = 30 },
   { "pixel_mm", types.positive, "the side of a pixel on the plate", usual = 1 },
   { "thickness_mm", types.positive, "of the plate", usual = 10 },
@@ -38,8 +41,6 @@ local NUISANCES = {
   { "quantisation_k", KELVIN, "the step between readings", usual = 0.01 },
   { "dead_pixels", types.integer(0), "how many pixels do not respond", usual = 0 },
 }
-
-local USUAL_FRAMES_AFTER_FLASH = 150
 
 local DESIGN = options.join(PLATE, NUISANCES)
 for _, option in ipairs(DESIGN) do
@@ -76,14 +77,17 @@ local Truth = topic.class {
 local function complete(design)
   local preset = presets[design.preset or "sound"]
   if design.labels then
-    design.rows = design.rows or design.labels:shape()[1]
-    design.cols = design.cols or design.labels:shape()[2]
+    local rows, cols = table.unpack(design.labels:shape())
+    if (design.rows or rows) ~= rows or (design.cols or cols) ~= cols then
+      errors.raise("rows and cols must be those of the labels, %d and %d", rows, cols)
+    end
+    design.rows, design.cols = rows, cols
   end
   for _, option in ipairs(design.ideal and NUISANCES or {}) do
     design[option[1]] = design[option[1]] or 0
   end
   if design.frames and not (design.cold_frames or preset.design.cold_frames) then
-    design.cold_frames = math.min(design.frames // 8, 5)
+    design.cold_frames = math.min(design.frames // 8, USUAL_COLD_FRAMES)
   end
   for _, option in ipairs(DESIGN) do
     local name = option[1]
@@ -92,17 +96,11 @@ local function complete(design)
   design.frames = design.frames
     or design.cold_frames + (preset.design.frames or USUAL_FRAMES_AFTER_FLASH)
   design.lamp = design.lamp or preset.design.lamp and types.check(LAMP, preset.design.lamp, "lamp")
-  design.defects = design.defects or preset.defects(design)
-end
-
----@param design table
----@return tl.Tensor
-local function frame_times(design)
-  local times = core.zeros({ design.frames }, "float64")
-  for frame = 1, design.frames do
-    times[frame] = (frame - design.cold_frames) / design.fps
+  if design.cold_frames >= design.frames then
+    local problem = "frames counts the cold ones too, so it must exceed %d, got %d"
+    errors.raise(problem, design.cold_frames, design.frames)
   end
-  return times
+  design.defects = design.defects or preset.defects(design)
 end
 
 ---@param design table
@@ -112,7 +110,7 @@ local function simulate(design)
   local material, progress = materials.properties(design.material), design.progress
   local effusivity = math.sqrt(material.conductivity * material.heat_capacity)
   local energy_kj = design.rise_k * effusivity * math.sqrt(math.pi / design.fps)
-  local labels, known, interiors = defects.build(design)
+  local labels, interiors = defects.lay_out(design), defects.interiors(design.defects)
   local plate = setmetatable({ material = material }, { __index = design })
   local heating = energy_kj * surface.heating(design)
   local gain, offset = surface.gain(design), surface.offset(design)
@@ -121,7 +119,7 @@ local function simulate(design)
   local note = "simulated, not measured (%s, seed %d)"
   local seq = Sequence.new {
     frames = frames,
-    times = frame_times(design),
+    times = (cooling.frame_numbers(design.frames) - design.cold_frames) / design.fps,
     unit = "C",
     pixel_mm = design.pixel_mm,
     notes = { note:format(design.preset or "own design", design.seed) },
@@ -129,7 +127,7 @@ local function simulate(design)
   return seq,
     Truth.new {
       labels = labels,
-      defects = known,
+      defects = design.defects,
       diffusivity = materials.diffusivity(material),
       thickness_mm = design.thickness_mm,
       energy = 1e3 * energy_kj,

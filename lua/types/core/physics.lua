@@ -7,3 +7,6 @@
 ---@field to_phase_and_amplitude fun(spectrum: tl.Tensor): tl.Tensor
 ---@field sound_curve fun(frames: tl.Tensor, labels?: tl.Tensor): tl.Tensor
 ---@field require_finite fun(t: tl.Tensor, name: string): tl.Tensor
+---@field defect_curves fun(frames: tl.Tensor, labels: tl.Tensor): { label: integer, radius: number, core: tl.Tensor, ring?: tl.Tensor }[]
+---@field fit_sound fun(times: tl.Tensor, known: table, curve: tl.Tensor): { crossing?: number, crossing_error?: number }
+---@field fit_depth fun(times: tl.Tensor, known: table, core: tl.Tensor, ring: tl.Tensor, spreading: number): table, tl.Tensor

@@ -18,7 +18,7 @@ local TYPICAL_VALUE_ERROR = 0.2
 -- By the first share of the crossing time the back wall has added 11% to the rise. By the second,
 -- the plate is level to 1.5%, and later frames tell nothing of how it got there.
 local WALL_SHOWS, PLATE_LEVEL = 0.35, 0.5
-local LARGEST_CROSSING_ERROR = 0.15
+local LEAST_CROSSING_ERROR, LARGEST_CROSSING_ERROR = 0.005, 0.15
 
 local REASONS = {
   no_time_base = "The recording has no time base; give fps.",
@@ -61,7 +61,7 @@ local Depth = topic.class {
   label = "a depth",
   summary = "One defect's depth, or why it is not resolved.",
   fields = {
-    { "depth_mm", "number?", "of its top" },
+    { "depth_mm", "number?", "of a crack; of a solid insert, a point in its upper half" },
     { "depth_error_mm", "number?", "one standard deviation; a given diffusivity counts as exact" },
     { "diffusivity", "number?", "mm²/s, as used" },
     { "resistance_mm", "number?", "the thickness of sound material that resists heat as much" },
@@ -103,12 +103,12 @@ end
 local function diffusivity_from_wall(fit, times, thickness_mm)
   if not fit.crossing then
     return nil, REASONS.no_cooling
-  elseif times[3] > PLATE_LEVEL * fit.crossing then
+  elseif times[LEAST_FRAMES] > PLATE_LEVEL * fit.crossing then
     return nil, REASONS.early_back_wall
   elseif times[#times] < WALL_SHOWS * fit.crossing or fit.crossing_error > LARGEST_CROSSING_ERROR then
     return nil, REASONS.no_back_wall
   end
-  return { value = thickness_mm ^ 2 / fit.crossing, error = fit.crossing_error }
+  return { value = thickness_mm ^ 2 / fit.crossing, error = fit.crossing_error + LEAST_CROSSING_ERROR }
 end
 
 ---@param given table

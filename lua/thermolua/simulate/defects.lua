@@ -158,8 +158,9 @@ function defects.lay_out(design)
     if not region then
       errors.raise("defect %d covers no pixel of %d x %d", index, design.cols, design.rows)
     end
-    defect.x, defect.y = defect.x or region.x, defect.y or region.y
-    defect.area_px, defect.area_mm2 = region.area, region.area * design.pixel_mm ^ 2
+    defect.x = defect.x or region.x + (region.width - 1) / 2
+    defect.y = defect.y or region.y + (region.height - 1) / 2
+    defect.area_px, defect.area_mm2 = region.area_px, region.area_px * design.pixel_mm ^ 2
     defect.size_mm = defect.size_mm or region.width * design.pixel_mm
   end
   return labels

@@ -32,7 +32,8 @@ end
 
 describe("tl.compare", function()
   it("gives each defect's best image, and reads LPSD from the one with the best SNR", function()
-    local data, images = tl.compare(seq, labels, { methods = { "pct" }, block = 4 }), tl.pct(seq).images
+    local data, images =
+      tl.compare(seq, labels, { methods = { "pct" }, block = 4 }), tl.pct(seq).images
     for defect, key in pairs { all = "all", "defect_1", "defect_2" } do
       for _, metric in ipairs { "snr", "dbs" } do
         local value, place = best(images, metric, defect)
@@ -110,12 +111,17 @@ describe("tl.sweep", function()
     })
     assert.same({ "raw", "mlt", "mlt", "mlt", "mlt" }, column(data, "method"))
     local direct = tl.mlt(seq, { components = 3, neighbors = 4 }).images
-    assert.near(best(direct, "snr", 2), row_of(data, { components = 3, neighbors = 4 }).defect_2, 1e-12)
+    assert.near(
+      best(direct, "snr", 2),
+      row_of(data, { components = 3, neighbors = 4 }).defect_2,
+      1e-12
+    )
     assert.matches("<svg", data:plot({ defect = 2 }):encode "svg")
   end)
 
   it("sweeps the scoring's options and booleans too", function()
-    local data = tl.sweep(seq, labels, { method = "pct", block = { 4, 8 }, prepare = { true, false } })
+    local data =
+      tl.sweep(seq, labels, { method = "pct", block = { 4, 8 }, prepare = { true, false } })
     local lpsd = column(data:where { metric = "lpsd", prepare = false }, "all")
     assert.equal(2, #lpsd)
     assert.not_equal(lpsd[1], lpsd[2])
@@ -140,7 +146,8 @@ describe("tl.sweep", function()
 
     it("trains once for each seed, and gives the mean and spread of the plain calls", function()
       local methods = { "pct", "gpct", "gmlt", "gpct (interpolated)" }
-      local trainings, data = count_trainings { methods = methods, generated = { 4, 8 }, steps = 3, seeds = 2 }
+      local trainings, data =
+        count_trainings { methods = methods, generated = { 4, 8 }, steps = 3, seeds = 2 }
       assert.equal(2, trainings)
       local first = best(tl.gmlt(seq, { generated = 8, steps = 3, seed = 1 }).images, "snr", "all")
       local second = best(tl.gmlt(seq, { generated = 8, steps = 3, seed = 2 }).images, "snr", "all")
@@ -151,7 +158,10 @@ describe("tl.sweep", function()
     end)
 
     it("trains again for values that change the training", function()
-      assert.equal(2, (count_trainings { method = "gpct", steps = { 2, 3 }, components = { 2, 3 } }))
+      assert.equal(
+        2,
+        (count_trainings { method = "gpct", steps = { 2, 3 }, components = { 2, 3 } })
+      )
     end)
   end)
 end)

@@ -16,12 +16,16 @@ end
 
 describe("a table", function()
   it("prints aligned by characters, with numbers to the right", function()
-    local lines = { "Scores", "name               SNR", "éa          1.50 ±0.12", "long name  10.33" }
+    local lines =
+      { "Scores", "name               SNR", "éa          1.50 ±0.12", "long name  10.33" }
     assert.equal(table.concat(lines, "\n") .. "\nA note.", tostring(sample()))
   end)
 
   it("keeps every digit in CSV and JSON, with the spread in a column of its own", function()
-    assert.equal("name,snr,sd\néa,1.5,0.125\nlong name,10.333333333333334,\n", sample():format "csv")
+    assert.equal(
+      "name,snr,sd\néa,1.5,0.125\nlong name,10.333333333333334,\n",
+      sample():format "csv"
+    )
     assert.equal(1 / 3 + 10, json.decode(sample():format "json").rows[2].snr)
   end)
 

@@ -1,13 +1,14 @@
 -- A plain value as one would type it in Lua: for defaults in the help, and options in tables.
+local errors = require "thermolua.api.errors"
 local text = require "thermolua.text"
 
----@param value any a number, string or boolean, or a table of them
+---@param value any anything but a number, string, boolean or plain table is only described
 ---@return string
 local function literal(value)
   if type(value) == "number" then
     return text.exact(value)
-  elseif type(value) ~= "table" then
-    return type(value) == "string" and ("%q"):format(value) or tostring(value)
+  elseif type(value) ~= "table" or getmetatable(value) then
+    return type(value) == "string" and ("%q"):format(value) or errors.describe(value)
   end
   local items, fields = {}, {}
   for key, item in pairs(value) do

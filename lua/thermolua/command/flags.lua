@@ -1,5 +1,6 @@
 -- Declared arguments and options as argparse's positional arguments and flags.
 local errors = require "thermolua.api.errors"
+local files = require "thermolua.files"
 local literal = require "thermolua.api.literal"
 local types = require "thermolua.api.types"
 
@@ -32,6 +33,31 @@ function flags.checking(check, ...)
     flags.refuse("%s", outcome)
   end
   error(outcome, 0)
+end
+
+---The type of a path with one of these endings.
+---@param ... string without their dots
+---@return tl.Type
+function flags.path_ending(...)
+  local endings = types.choice(...)
+  local label = "a path that ends in ." .. table.concat({ ... }, " or .")
+  return types.where(label, "string", function(value)
+    return types.path.accept(value) and endings.accept(files.extension(value))
+  end, tostring)
+end
+
+---The values that the user gave for these options' flags.
+---@param declared tl.Parameter[]
+---@param given table<string, any>
+---@return table<string, any>
+function flags.pick(declared, given)
+  local picked = {}
+  for _, option in ipairs(declared) do
+    if option[2].parse then
+      picked[option[1]] = given[option[1]]
+    end
+  end
+  return picked
 end
 
 ---@param kind tl.Type
@@ -67,23 +93,32 @@ local PLACEHOLDERS = { integer = "<n>", number = "<x>" }
 ---@return string
 local function placeholder(kind)
   local list = kind.annotation:find "%[%]$" and "<a,b,...>"
-  return kind == types.path and "<path>" or PLACEHOLDERS[kind.annotation] or list or "<value>"
+  return kind.label:find "^a path" and "<path>"
+    or PLACEHOLDERS[kind.annotation]
+    or list
+    or "<value>"
 end
 
----A switch turns its option away from the default; one with no default gets both switches.
+---The flags of one option. Whatever can be false has a --no- form, and both forms of a switch
+---work, but the help leaves out the one that restates the default.
 ---@param parser table
 ---@param option tl.Parameter
----@return table[] elements
-local function add_switches(parser, option)
-  local name, elements = option[1], {}
-  if option.default ~= true then
-    elements[1] = parser:flag(flags.spelling(name), option[3]):target(name)
+---@param elements table[] gains them
+local function add_option(parser, option, elements)
+  local name, kind, spelling = option[1], option[2], flags.spelling(option[1])
+  local flag
+  if kind == types.boolean then
+    flag = parser:flag(spelling, option[3]):hidden(option.default == true)
+  else
+    flag = parser:option(spelling, description(option)):argname(placeholder(kind))
+    flag:convert(converter(kind, spelling)):count(option.required and 1 or "?")
   end
-  if option.default ~= false then
-    local switch = parser:flag(flags.spelling("no_" .. name), "turn off: " .. option[3])
-    elements[#elements + 1] = switch:target(name):action "store_false"
+  elements[#elements + 1] = flag:target(name)
+  if kind.accept(false) == false then
+    local help = option.default == true and "turn off: " .. option[3] or "set it to false"
+    local negation = parser:flag(flags.spelling("no_" .. name), help):action "store_false"
+    elements[#elements + 1] = negation:target(name):hidden(option.default == false)
   end
-  return elements
 end
 
 ---Adds a group of flags to the help. An option whose type has no text form gets no flag, and
@@ -95,16 +130,10 @@ end
 function flags.add_options(parser, title, declared, taken)
   local elements = {}
   for _, option in ipairs(declared) do
-    local name, kind = option[1], option[2]
-    if kind == types.boolean and not taken[name] then
-      local switches = add_switches(parser, option)
-      table.move(switches, 1, #switches, #elements + 1, elements)
-    elseif kind.parse and not taken[name] then
-      local flag = parser:option(flags.spelling(name), description(option)):target(name)
-      flag:argname(placeholder(kind)):convert(converter(kind, flags.spelling(name)))
-      elements[#elements + 1] = flag:count(option.required and 1 or "?")
+    if option[2].parse and not taken[option[1]] then
+      add_option(parser, option, elements)
+      taken[option[1]] = true
     end
-    taken[name] = taken[name] or kind.parse and true
   end
   parser:group(title, table.unpack(elements))
 end

@@ -46,8 +46,7 @@ local function explain(problem)
     return "interrupted", INTERRUPTED
   end
   -- The name of the Lua function means nothing to someone at a shell.
-  local name, cause = tostring(problem):match "^(%S+): (.*)$"
-  return catalog.find(name) and cause or tostring(problem), FAILED
+  return catalog.cause(tostring(problem)), FAILED
 end
 
 ---@param words string[] what follows the command's name

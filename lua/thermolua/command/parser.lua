@@ -15,14 +15,14 @@ local version = require "thermolua.version"
 ---@field arguments tl.CommandArgument[]
 ---@field options tl.Parameter[] its own; their defaults are filled in
 ---Options of the Lua calls that it makes, under a heading each. `run` gets only those that the
----user gave, to pass on with options.pick.
+---user gave, to pass on with flags.pick.
 ---@field passes? { [1]: string, [2]: tl.Parameter[] }[]
 ---@field run fun(given: table<string, any>): integer? gives the exit status, or nothing for 0
 
 local parser = {}
 
 ---Each has a file in this folder.
-parser.NAMES = {}
+parser.NAMES = { "analyze", "compare", "sweep", "simulate", "info", "convert" }
 
 local THREADS = { "threads", types.integer(1, 256), "threads to use; by default every processor" }
 

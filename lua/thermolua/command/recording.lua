@@ -1,6 +1,6 @@
 -- What the subcommands that take a recording share: its argument, its flags, and reading it.
 local catalog = require "thermolua.api.catalog"
-local options = require "thermolua.api.options"
+local flags = require "thermolua.command.flags"
 local tl = require "thermolua"
 local types = require "thermolua.api.types"
 
@@ -13,14 +13,37 @@ recording.ARGUMENT =
 ---@type tl.Parameter
 recording.LABELS = { "labels", types.path, "an image of the known defects: 0 sound, k defect k" }
 
+recording.TARGET = flags.path_ending("tif", "tiff", "npy", "mat")
+
 ---For a subcommand's `passes`.
 recording.FLAGS = { "Reading", catalog.options "tl.read" }
+recording.PREPARING = { "Preparing", catalog.options "seq:prepare" }
 
 ---@param given table<string, any>
 ---@return tl.Sequence
 function recording.read(given)
   local paths = given.recording
-  return tl.read(#paths == 1 and paths[1] or paths, options.pick(recording.FLAGS[2], given))
+  return tl.read(#paths == 1 and paths[1] or paths, flags.pick(recording.FLAGS[2], given))
+end
+
+---The recording, prepared as the flags say unless `prepare` is false.
+---@param given table<string, any>
+---@return tl.Sequence
+function recording.prepared(given)
+  local preparing = flags.pick(recording.PREPARING[2], given)
+  if given.prepare == false and next(preparing) then
+    flags.refuse("%s has no effect without preparing", flags.spelling((next(preparing))))
+  end
+  local seq = recording.read(given)
+  return given.prepare == false and seq or seq:prepare(preparing)
+end
+
+---The labels, cropped as the recording was; nothing if none were named.
+---@param given table<string, any>
+---@param seq tl.Sequence
+---@return tl.Tensor?
+function recording.labels(given, seq)
+  return given.labels and seq:align(tl.read_labels(given.labels))
 end
 
 return recording

@@ -35,7 +35,8 @@ local function lines_of(comparison, metric, key)
     for _, other in ipairs { table.unpack(comparison.swept, 2) } do
       name = row[other] == nil and name or ("%s, %s = %s"):format(name, other, row[other])
     end
-    local line = by_name[name] or { name = name, x = {}, y = {}, spread = {}, dashed = not row[along] }
+    local line = by_name[name]
+      or { name = name, x = {}, y = {}, spread = {}, dashed = not row[along] }
     lines[#lines + 1], by_name[name] = not by_name[name] and line or nil, line
     for _, x in ipairs(row[along] and { row[along] } or span) do
       table.insert(line.x, x)
@@ -63,14 +64,18 @@ sweep:plot():save "sweep.png"]],
     if not comparison.swept[1] then
       errors.raise "nothing was swept; tl.sweep gives a comparison that can be plotted"
     end
-    local metric, key = given.metric or comparison.rows[1].metric, summary.key(given.defect or "all")
+    local metric, key =
+      given.metric or comparison.rows[1].metric, summary.key(given.defect or "all")
     local lines = lines_of(comparison, metric, key)
     local subject = given.defect and "defect " .. given.defect or "all defects"
     if not (lines[1] and lines[1].y[1]) then
       errors.raise("the table holds no %s of %s", metric, subject)
     end
     local y_label = ("%s, %s"):format(metric:upper(), subject)
-    return tl.plot.line(lines, { title = given.title, x_label = comparison.swept[1], y_label = y_label })
+    return tl.plot.line(
+      lines,
+      { title = given.title, x_label = comparison.swept[1], y_label = y_label }
+    )
   end,
 }
 

@@ -51,26 +51,37 @@ function contenders.option(method, name)
   end
 end
 
+---@param option tl.Parameter
+---@return string
+local function help_with_default(option)
+  local default = option.default
+  return option[3] .. (default ~= nil and ", by default " .. literal(default) or "")
+end
+
 ---One option for all the methods that have one of its name. Each method fills in its own default,
----so the help gives that in words.
+---so the help gives those in words.
 ---@param name string
 ---@param names string[] the methods
 ---@return tl.Parameter
 local function merged_option(name, names)
-  local kind, first, takers, kinds, default = nil, nil, {}, {}, nil
+  local kind, kinds, helps, takers = nil, {}, {}, {}
   for _, method in ipairs(names) do
     local option = contenders.option(method, name)
-    if option then
-      if not kinds[option[2].label] then
-        kind, kinds[option[2].label] = kind and types.either(kind, option[2]) or option[2], true
-      end
-      default = (not first or default == literal(option.default)) and literal(option.default)
-      first, takers[#takers + 1] = first or option, method
+    if option and not kinds[option[2].label] then
+      kind, kinds[option[2].label] = kind and types.either(kind, option[2]) or option[2], true
+    end
+    local help = option and help_with_default(option)
+    if help then
+      helps[#helps + 1] = not takers[help] and help or nil
+      takers[help] = takers[help] or {}
+      table.insert(takers[help], method)
     end
   end
-  local help = #takers == #names and first[3] or table.concat(takers, ", ") .. ": " .. first[3]
-  local shown = default and default ~= "nil" and ("; by default %s"):format(default) or ""
-  return { name, kind, help .. shown }
+  for index, help in ipairs(helps) do
+    helps[index] = #takers[help] == #names and help
+      or table.concat(takers[help], ", ") .. ": " .. help
+  end
+  return { name, kind, table.concat(helps, ". ") }
 end
 
 ---Every option that any of these methods takes, but `progress`.
@@ -87,16 +98,35 @@ function contenders.merged_options(names)
   return merged
 end
 
+---@param label string put before any complaint
+---@param method string
+---@param given table<string, any>
+local function check_options(label, method, given)
+  local ok, problem = pcall(options.resolve, contenders.declared(method), given)
+  if not ok then
+    errors.raise("%s: %s", label, problem)
+  end
+end
+
+---@param name string
+---@param value any
+---@return string
+local function option_in_label(name, value)
+  if name == "augment" then
+    return value
+  elseif name == "smooth_px" then
+    return ("smoothed by %s px"):format(literal(value))
+  end
+  return ("%s = %s"):format(name, literal(value):gsub('"', ""))
+end
+
 ---@param method string
 ---@param own table<string, any>
 ---@return string
 local function default_label(method, own)
   local words = {}
   for name, value in pairs(own) do
-    local plain = type(value) ~= "userdata" and types.table.accept(value) or type(value) ~= "table"
-    local word = plain and ("%s = %s"):format(name, literal(value):gsub('"', "")) or name
-    word = name == "smooth_px" and ("smoothed by %s px"):format(literal(value)) or word
-    words[#words + 1] = name == "augment" and value or word
+    words[#words + 1] = option_in_label(name, value)
   end
   table.sort(words)
   return words[1] and ("%s (%s)"):format(method, table.concat(words, ", ")) or method
@@ -109,30 +139,26 @@ function contenders.new(item)
     local method, augment = item:match "^(%w+) ?[(:](%w+)%)?$"
     item = { method or item, augment = augment }
   end
-  local method, own = types.check(NAME, item[1], "its name"), {}
+  local method, own = types.check(NAME, item[1], "a method"), {}
   for key, value in pairs(item) do
     if key ~= 1 and key ~= "label" then
       own[key] = value
     end
   end
-  options.resolve(contenders.declared(method), own)
+  check_options(method, method, own)
   local label = item.label and types.check(types.string, item.label, "label")
   return { method = method, own = own, label = label or default_label(method, own) }
 end
 
----@type tl.Type
-contenders.type = {
-  label = 'a name such as "pct", "raw", "detect" or "gkpct (interpolated)", or a table such as '
-    .. '{ "kpct", tau = 1.4 }',
-  annotation = "string|table",
-  accept = function(value)
-    if type(value) == "string" or types.table.accept(value) then
-      local ok, problem = pcall(contenders.new, value)
-      return ok and value or nil, not ok and tostring(problem) or nil
-    end
+---What contenders.new takes; that function checks the rest.
+contenders.type = types.where(
+  'a name such as "pct", "raw" or "gkpct (interpolated)", or a table such as { "kpct", tau = 1.4 }',
+  "string|table",
+  function(value)
+    return type(value) == "string" or types.table.accept(value)
   end,
-  parse = tostring,
-}
+  tostring
+)
 
 ---The contenders of a list. Rows must be told apart, so no label may come twice.
 ---@param items (string|table)[]
@@ -171,15 +197,11 @@ end
 ---@param shared table<string, any>
 ---@return table<string, any>
 function contenders.options(contender, shared)
-  local declared = contenders.declared(contender.method)
-  local given = options.pick(declared, shared)
+  local given = options.pick(contenders.declared(contender.method), shared)
   for name, value in pairs(contender.own) do
     given[name] = value
   end
-  local ok, problem = pcall(options.resolve, declared, given)
-  if not ok then
-    error(errors.is_interrupt(problem) and problem or contender.label .. ": " .. problem, 0)
-  end
+  check_options(contender.label, contender.method, given)
   return given
 end
 

@@ -52,7 +52,9 @@ function outputs.save(stem, result, look, record)
   result:save(stem .. ".tif")
   record.thermolua, record.method, record.images = version, result.method, result.names
   record.options, record.info = outputs.outline(result.options), outputs.outline(result.info)
-  record.defects = result.method == "detect" and outputs.outline(result --[[@as tl.Detection]].defects) or nil
+  record.defects = result.method == "detect"
+      and outputs.outline(result --[[@as tl.Detection]].defects)
+    or nil
   json.write(stem .. ".json", outputs.FORMAT, record)
 end
 

@@ -11,7 +11,8 @@ local summary = {}
 
 local NOTE = "Each cell is the best over a method's images, and names that image."
 local LPSD_NOTE = " LPSD is read from the image with the best SNR."
-local SEEDS_NOTE = " Over several seeds: the mean ± the standard deviation, and the commonest image."
+local SEEDS_NOTE =
+  " Over several seeds: the mean ± the standard deviation, and the commonest image."
 
 ---"all" or "defect_2": the key of a column.
 ---@param defect integer|"all"

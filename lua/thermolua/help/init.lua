@@ -120,7 +120,10 @@ api.topic("system").define {
     local columns = core.terminal_size(io.stdout) or WIDEST
     local page = page_of(subject, math.max(NARROWEST, math.min(WIDEST, columns - 1)))
     if not page then
-      errors.raise("got %s that is not thermolua's; tl.help() lists what is", errors.describe(subject))
+      errors.raise(
+        "got %s that is not thermolua's; tl.help() lists what is",
+        errors.describe(subject)
+      )
     end
     print(page)
   end,

@@ -17,9 +17,11 @@ end
 ---@param words string
 ---@return string
 local function prose(words)
-  return (words:gsub("([^`]*)(`?[^`]*`?)", function(plain, quoted)
-    return plain:gsub("[*<\\]", "\\%0") .. quoted
-  end))
+  return (
+    words:gsub("([^`]*)(`?[^`]*`?)", function(plain, quoted)
+      return plain:gsub("[*<\\]", "\\%0") .. quoted
+    end)
+  )
 end
 
 ---@param blocks string[] gains the table, unless it has no rows

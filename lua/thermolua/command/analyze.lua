@@ -1,0 +1,101 @@
+local catalog = require "thermolua.api.catalog"
+local contenders = require "thermolua.comparison.contenders"
+local flags = require "thermolua.command.flags"
+local methods = require "thermolua.methods"
+local options = require "thermolua.api.options"
+local outputs = require "thermolua.comparison.outputs"
+local progress = require "thermolua.api.progress"
+local recording = require "thermolua.command.recording"
+local runner = require "thermolua.comparison.runner"
+local scoring = require "thermolua.comparison.scoring"
+local summary = require "thermolua.comparison.summary"
+local tl = require "thermolua"
+local types = require "thermolua.api.types"
+
+local METHOD_OPTIONS = contenders.merged_options(methods.names)
+local METRICS = { "snr", "dbs" }
+
+---@param given table<string, any>
+---@return table<string, any> options for the method
+local function checked_options(given)
+  local contender, shared = contenders.new(given.method), flags.pick(METHOD_OPTIONS, given)
+  shared.seed = contenders.option(given.method, "seed") and shared.seed
+  contenders.check_taken({ contender }, shared)
+  local trains = contenders.option(given.method, "gan") and (shared.augment or "gan") == "gan"
+  if (given.gan or given.save_gan) and not trains then
+    flags.refuse "--gan and --save-gan go with a method that trains a generator, such as gkpct"
+  end
+  return contenders.options(contender, shared)
+end
+
+---The model is saved before the method runs, so that no later failure loses the training.
+---@param seq tl.Sequence
+---@param chosen table<string, any> the method's options; gains `gan`
+---@param given table<string, any>
+local function train_and_save(seq, chosen, given)
+  local report, erase = progress.bar()
+  local _ <close> = erase and setmetatable({}, { __close = erase })
+  chosen.progress = report
+  chosen.gan = runner.generator({}, given.method, seq, chosen)
+  chosen.progress = nil
+  chosen.gan:save(given.save_gan)
+end
+
+---@param given table<string, any>
+local function analyze(given)
+  local chosen = flags.checking(checked_options, given)
+  local judging = options.resolve(scoring.OPTIONS, flags.pick(scoring.BACKGROUND, given))
+  judging.metrics = METRICS
+  local seq = recording.prepared(given)
+  local labels = recording.labels(given, seq)
+  if labels then
+    scoring.rehearse(seq, labels, judging)
+  end
+  chosen.gan = given.gan and tl.sngan.load(given.gan)
+  local stem = given.out:gsub("/*$", "/") .. given.method
+  for _, ending in ipairs(outputs.ENDINGS) do
+    outputs.check_writable(stem .. ending)
+  end
+  if given.save_gan then
+    outputs.check_writable(given.save_gan)
+    train_and_save(seq, chosen, given)
+  end
+  local result = contenders.run(given.method, seq, chosen)
+  local scores = labels and scoring.score(result, labels, judging)
+  outputs.save(
+    stem,
+    result,
+    { labels = labels, colormap = given.colormap },
+    { scores = scores, source = seq.source }
+  )
+  print(result)
+  if scores then
+    local run = { setting = { method = given.method }, scores = scores }
+    local fields = summary.tabulate({ { run } }, { "method" }, METRICS)
+    print(tl.table(fields.columns, fields.rows, { notes = fields.notes }))
+  end
+  print(("Wrote %s.png (figure), .tif (numbers) and .json (options and scores)"):format(stem))
+end
+
+---@type tl.Command
+return {
+  summary = "Run one method on a recording, and write its images.",
+  details = "With labels, it also prints each defect's SNR and DBS.",
+  example = "thermolua analyze plate.tif --method kpct --labels labels.tif --out results/",
+  arguments = { recording.ARGUMENT },
+  options = {
+    { "method", types.choice(table.unpack(methods.names)), "what to run", default = "pct" },
+    recording.LABELS,
+    { "out", types.path, "the folder for <method>.png, .tif and .json", default = "results" },
+    { "gan", types.path, "a saved generator, to use in place of training" },
+    { "save_gan", types.path, "where to save the generator" },
+    catalog.option("r:save", "colormap"),
+  },
+  passes = {
+    { "Methods", METHOD_OPTIONS },
+    { "Scoring", scoring.BACKGROUND },
+    recording.PREPARING,
+    recording.FLAGS,
+  },
+  run = analyze,
+}

@@ -1,0 +1,75 @@
+-- What the subcommands compare and sweep share.
+local catalog = require "thermolua.api.catalog"
+local comparison = require "thermolua.comparison"
+local files = require "thermolua.files"
+local flags = require "thermolua.command.flags"
+local lfs = require "lfs"
+local options = require "thermolua.api.options"
+local outputs = require "thermolua.comparison.outputs"
+local recording = require "thermolua.command.recording"
+local tables = require "thermolua.table"
+local tl = require "thermolua"
+local types = require "thermolua.api.types"
+
+local comparing = {}
+
+---@type tl.Parameter[]
+comparing.OPTIONS = {
+  { "labels", types.path, recording.LABELS[3], required = true },
+  { "out", types.path, "a .csv, .md, .json or .html file, or a folder for the first three" },
+  { "format", tables.FORMAT, "of standard output", default = "txt" },
+  { "gan", types.path, "a saved generator, to use in place of training" },
+}
+
+---@param name "compare"|"sweep"
+---@return { [1]: string, [2]: tl.Parameter[] }[]
+function comparing.passes(name)
+  return {
+    { "Methods and scoring", catalog.options("tl." .. name) },
+    recording.PREPARING,
+    recording.FLAGS,
+  }
+end
+
+---@param out? string
+---@param name string
+---@return string[]
+local function targets(out, name)
+  if not out then
+    return {}
+  elseif files.extension(out) == "" or lfs.attributes(out, "mode") == "directory" then
+    local stem = out:gsub("/*$", "/") .. name
+    return { stem .. ".csv", stem .. ".md", stem .. ".json" }
+  end
+  flags.checking(tables.format_of, out)
+  return { out }
+end
+
+---Checks everything, then runs, prints and saves.
+---@param name "compare"|"sweep"
+---@param given table<string, any>
+---@return tl.Comparison
+function comparing.run(name, given)
+  local declared = catalog.options("tl." .. name)
+  local chosen, paths = flags.pick(declared, given), targets(given.out, name)
+  chosen.gan = given.gan and tl.sngan.load(given.gan)
+  flags.checking(comparison.plan, options.resolve(declared, chosen), name == "sweep")
+  -- Methods prepare for themselves, and a sweep may run with and without.
+  local prepares = next(flags.pick(recording.PREPARING[2], given))
+  local seq = prepares and recording.prepared(given) or recording.read(given)
+  local labels = recording.labels(given, seq)
+  for _, path in ipairs(paths) do
+    outputs.check_writable(path)
+  end
+  if given.plot then
+    outputs.check_writable(given.plot)
+  end
+  local data = tl[name](seq, labels, chosen)
+  io.stdout:write(data:format(given.format))
+  for _, path in ipairs(paths) do
+    data:save(path)
+  end
+  return data
+end
+
+return comparing

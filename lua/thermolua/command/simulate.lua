@@ -1,0 +1,56 @@
+local catalog = require "thermolua.api.catalog"
+local files = require "thermolua.files"
+local flags = require "thermolua.command.flags"
+local json = require "thermolua.json"
+local outputs = require "thermolua.comparison.outputs"
+local read_table = require "thermolua.table_file"
+local recording = require "thermolua.command.recording"
+local tl = require "thermolua"
+local types = require "thermolua.api.types"
+
+local FORMAT = { name = "thermolua truth", version = 1 }
+local PLATE = catalog.options "tl.simulate"
+
+---@param out string
+---@return string[] paths of the recording, the labels and the truth
+local function targets(out)
+  if recording.TARGET.accept(out) then
+    local stem = out:gsub("%.%w+$", "")
+    return { out, stem .. "_labels.tif", stem .. "_truth.json" }
+  end
+  local folder = out:gsub("/*$", "/")
+  return { folder .. "plate.tif", folder .. "labels.tif", folder .. "truth.json" }
+end
+
+---@type tl.Command
+return {
+  summary = "Simulate a flash recording, and write it with its labels and true defects.",
+  details = "A folder gets plate.tif, labels.tif and truth.json. A file's name, such as a.tif, gets "
+    .. "a_labels.tif and a_truth.json beside it.",
+  example = "thermolua simulate --preset specimen2 --out specimen2/",
+  arguments = {},
+  options = {
+    { "out", types.path, "a folder, or the recording's file", required = true },
+    {
+      "design",
+      types.path,
+      "a Lua file with a table of tl.simulate's options, `defects` included",
+    },
+  },
+  passes = { { "The plate", PLATE } },
+  run = function(given)
+    local plate, paths = given.design and read_table(given.design) or {}, targets(given.out)
+    files.protect(plate, { given.design })
+    for name, value in pairs(flags.pick(PLATE, given)) do
+      plate[name] = value
+    end
+    for _, path in ipairs(paths) do
+      outputs.check_writable(path)
+    end
+    local seq, truth = tl.simulate(plate)
+    seq:save(paths[1])
+    tl.save(paths[2], truth.labels)
+    json.write(paths[3], FORMAT, outputs.outline(truth))
+    print(("%s\n%s\nWrote %s"):format(seq, truth, table.concat(paths, ", ")))
+  end,
+}

@@ -72,8 +72,7 @@ static int list_contrasts(lua_State *L) {
 static tl_status find_contrasts(tl_context *ctx, tl_call *call, tl_stack images, tl_matrix32 labels,
                                 tl_background background, int list) {
     findings found = {.images = images.frames};
-    TL_TRY(tl_defect_contrasts(ctx, images, labels, background, &found.defects,
-                               &found.contrasts));
+    TL_TRY(tl_defect_contrasts(ctx, images, labels, background, &found.defects, &found.contrasts));
     return tl_call_back(call, list_contrasts, &found, list);
 }
 

@@ -128,9 +128,9 @@ static int bin_labels(lua_State *L) {
 }
 
 TL_TOPIC(L) {
-    static const luaL_Reg functions[] = {{"frame_levels", frame_levels},
-                                         {"pixel_faults", pixel_faults},
-                                         {"repair_frames", repair_frames},
-                                         {"bin_frames", bin_frames}, {"bin_labels", bin_labels}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"frame_levels", frame_levels},   {"pixel_faults", pixel_faults},
+        {"repair_frames", repair_frames}, {"bin_frames", bin_frames},
+        {"bin_labels", bin_labels},       {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

@@ -20,6 +20,10 @@ tl_status tl_source_open(tl_context *ctx, const char *path, const tl_read_option
     if (source->format)
         return TL_OK;
     TL_TRY(tl_refuse_foreign(ctx, source->file));
+    if (tl_format_text.recognise(source->file)) {
+        source->format = &tl_format_text;
+        return TL_OK;
+    }
     return TL_FAIL(ctx, "not a format that thermolua reads; export TIFF or CSV, or, if it is bare "
                         "numbers, give raw_shape and raw_type");
 }

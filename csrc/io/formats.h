@@ -4,6 +4,7 @@
 #include "io/reader.h"
 
 extern const tl_format tl_format_npy, tl_format_raw, tl_format_tiff;
+extern const tl_format tl_format_text;
 
 /* Refuses by name, and with what to export instead, a file of a kind that we know and do not
  * read. TL_OK for any other. */

@@ -87,7 +87,8 @@ static bool jumps(const blink_job *job, size_t step, size_t pixel) {
     if (excess <= allowed + fabsf(now.middle))
         return false;
     const local_moves before = step > 0 ? moves_round(job, step - 1, pixel) : none;
-    const local_moves after = step + 2 < job->frames.count ? moves_round(job, step + 1, pixel) : none;
+    const local_moves after =
+        step + 2 < job->frames.count ? moves_round(job, step + 1, pixel) : none;
     /* Saturated neighbours stand still at first, and show their move only in the next step. */
     return excess > allowed + fabsf(after.middle) && !goes_same_way(before, now) &&
            !goes_same_way(after, now);

@@ -41,7 +41,8 @@ static void blur_across(void *argument, size_t band, size_t worker) {
     for (size_t y = band * BAND_ROWS; y < end; y++) {
         float *row = job->across + y * cols;
         memcpy(line + job->radius, job->in.data + y * cols, cols * sizeof(float));
-        TL_SIMD_SELECT(tl_blur_table)->correlate(line, 1, job->taps, 2 * job->radius + 1, row, cols);
+        TL_SIMD_SELECT(tl_blur_table)
+            ->correlate(line, 1, job->taps, 2 * job->radius + 1, row, cols);
     }
 }
 
@@ -79,7 +80,8 @@ static tl_status blur_evenly(tl_context *ctx, tl_matrix32 in, double sigma, tl_m
     fill_taps(sigma, radius, taps);
     memset(lines, 0, line_items * sizeof(float));
     for (size_t x = 0; x < in.cols; x++)
-        column_gain[x] = x < radius || x + radius >= in.cols ? taps_inside(&job, x, in.cols).gain : 1;
+        column_gain[x] =
+            x < radius || x + radius >= in.cols ? taps_inside(&job, x, in.cols).gain : 1;
     const size_t bands = tl_size_blocks(in.rows, BAND_ROWS);
     TL_TRY(tl_parallel(ctx, bands, blur_across, &job));
     return tl_parallel(ctx, bands, blur_down, &job);

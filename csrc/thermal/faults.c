@@ -46,7 +46,8 @@ static bool in_short_run(const sensor *s, size_t start, size_t stride, size_t le
     while (end - first <= WIDEST_CLUSTER && end < length &&
            range_of(s, start + end * stride) < lively)
         end++;
-    return end - first < length && end - first <= (first == 0 || end == length ? 1 : WIDEST_CLUSTER);
+    return end - first < length &&
+           end - first <= (first == 0 || end == length ? 1 : WIDEST_CLUSTER);
 }
 
 static bool is_dead(const sensor *s, size_t pixel) {
@@ -66,7 +67,8 @@ static bool is_dead(const sensor *s, size_t pixel) {
 /* Whether all its values lie far outside all those of its neighbours. */
 static bool is_offset(const sensor *s, size_t pixel) {
     const float *low = s->history.low, *high = s->history.high;
-    const size_t beside = pixel % s->cols ? pixel - 1 : tl_size_min(pixel + 1, s->rows * s->cols - 1);
+    const size_t beside =
+        pixel % s->cols ? pixel - 1 : tl_size_min(pixel + 1, s->rows * s->cols - 1);
     if (range_of(s, pixel) < 0 || (low[pixel] <= high[beside] && high[pixel] >= low[beside]))
         return false;
     const tl_touching near = tl_pixels_touching(pixel, s->rows, s->cols);

@@ -53,7 +53,8 @@ static tl_status flood(tl_context *ctx, const bool *mask, size_t seed, uint32_t 
     pending[waiting++] = (uint32_t)seed;
     regions->map[seed] = (uint32_t)++regions->count;
     while (waiting) {
-        const tl_touching near = tl_pixels_touching(pending[--waiting], regions->rows, regions->cols);
+        const tl_touching near =
+            tl_pixels_touching(pending[--waiting], regions->rows, regions->cols);
         for (const size_t *i = near.pixel; i < near.pixel + near.count; i++)
             if (mask[*i] && !regions->map[*i]) {
                 regions->map[*i] = regions->map[seed];

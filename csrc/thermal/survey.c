@@ -25,7 +25,8 @@ static void measure_frame(void *argument, size_t frame, size_t worker) {
 
 tl_status tl_frame_levels(tl_context *ctx, tl_stack stack, const float *veil, float ceiling,
                           tl_level *levels) {
-    return tl_parallel(ctx, stack.frames, measure_frame, &(level_job){stack, veil, ceiling, levels});
+    return tl_parallel(ctx, stack.frames, measure_frame,
+                       &(level_job){stack, veil, ceiling, levels});
 }
 
 typedef struct {

@@ -113,7 +113,8 @@ static void extend_history(const float *frame, const float *before, tl_history h
         const tl_vector missing = load_some(history.missing + i, left);
         store_some(history.low + i, left, tl_min(x, load_some(history.low + i, left)));
         store_some(history.high + i, left, tl_max(x, load_some(history.high + i, left)));
-        store_some(history.finest_step + i, left, tl_select(step > 0, tl_min(step, finest), finest));
+        store_some(history.finest_step + i, left,
+                   tl_select(step > 0, tl_min(step, finest), finest));
         store_some(history.missing + i, left, tl_select(is_present(x), missing, tl_splat(1)));
     }
 }

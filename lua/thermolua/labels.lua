@@ -82,7 +82,10 @@ print(tl.labels { rows = 48, cols = 64, shapes = {
     end
     for place, shape in ipairs(given.shapes) do
       if (shape.label or place) > 0 and not shown[shape.label or place] then
-        errors.raise("shape %d marks no pixel: it is too small, covered, or outside the image", place)
+        errors.raise(
+          "shape %d marks no pixel: it is too small, covered, or outside the image",
+          place
+        )
       end
     end
     return image

@@ -24,7 +24,8 @@ metrics.BACKGROUND = {
 }
 
 local IMAGE = { "image", types.image, "the image to score" }
-local SIGNED = { "signed", types.boolean, "keep the sign of SNR, as the papers do", default = false }
+local SIGNED =
+  { "signed", types.boolean, "keep the sign of SNR, as the papers do", default = false }
 local SCORES = { "tl.Scores", "`all`, and [k] for defect k" }
 
 ---No contrast scores 0, even where there is no noise either.

@@ -45,9 +45,11 @@ local function pixels_text(health)
   if health.dead_pixels == 0 then
     return "none"
   end
-  return wording.faults(health.faults) .. " at x, y = " .. first_few(health.faulty, function(pixel)
-    return ("(%d, %d)"):format(pixel.x, pixel.y)
-  end)
+  return wording.faults(health.faults)
+    .. " at x, y = "
+    .. first_few(health.faulty, function(pixel)
+      return ("(%d, %d)"):format(pixel.x, pixel.y)
+    end)
 end
 
 ---@param health tl.Health
@@ -72,9 +74,18 @@ end
 ---@param health tl.Health
 ---@return { [1]: string, [2]: string }[]
 local function findings(health)
-  local size = ("%s of %d x %d pixels"):format(series.counted(health.frames, "frame"), health.cols, health.rows)
-  local clipped = #health.saturated_frames > 0 and ", at " .. quantity("%.6g", health.saturation, "")
-  local range = health.lowest and ("%s to %s"):format(quantity("%.5g", health.lowest, ""), quantity("%.5g", health.highest, ""))
+  local size = ("%s of %d x %d pixels"):format(
+    series.counted(health.frames, "frame"),
+    health.cols,
+    health.rows
+  )
+  local clipped = #health.saturated_frames > 0
+    and ", at " .. quantity("%.6g", health.saturation, "")
+  local range = health.lowest
+    and ("%s to %s"):format(
+      quantity("%.5g", health.lowest, ""),
+      quantity("%.5g", health.highest, "")
+    )
   local rows = {
     { "size", size },
     { "rate", quantity("%.5g", health.fps, " Hz") },
@@ -119,7 +130,11 @@ local Health = topic.class {
     { "saturated_frames", "integer[]", "in which over 0.1% of the pixels reach it" },
     { "blank_frames", "integer[]", "mostly NaN, or constant" },
     { "repeated_frames", "integer[]", "all but equal to the one before" },
-    { "frozen_frames", "integer[]", "three or more repeats in a row, as during a shutter's correction" },
+    {
+      "frozen_frames",
+      "integer[]",
+      "three or more repeats in a row, as during a shutter's correction",
+    },
     { "gaps", "{ after: integer, missing: integer }[]", "frames that the camera dropped" },
     { "dead_pixels", "integer", "how many pixels are faulty in any way" },
     { "faults", "table<tl.Fault, integer>", "how many in each way" },
@@ -221,7 +236,8 @@ sequence.define {
     }
     health.lowest, health.highest = extremes(found.levels)
     health.repeated_frames, health.frozen_frames = find_repeats(found)
-    health.notes[#health.notes + 1] = found.left_alone > 0 and wording.left_alone(found.left_alone) or nil
+    health.notes[#health.notes + 1] = found.left_alone > 0 and wording.left_alone(found.left_alone)
+      or nil
     return Health.new(health)
   end,
 }

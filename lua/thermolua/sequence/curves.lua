@@ -42,13 +42,16 @@ sequence.define {
     local count, rows, cols = table.unpack(seq.frames:shape())
     types.check(types.integer(1, cols), x, "x")
     types.check(types.integer(1, rows), y, "y")
-    local square = rectangle.widened({ x = x, y = y, width = 1, height = 1 }, given.radius, seq.frames)
+    local square =
+      rectangle.widened({ x = x, y = y, width = 1, height = 1 }, given.radius, seq.frames)
     local pixels = rectangle.view(seq.frames, square):to "float64"
     local since_flash = seq.prepared and seq.prepared.flash
     return Curve.new {
       x = seq.times and seq.times:clone() or counting(count),
       y = pixels:reshape({ count, square.width * square.height }):mean(2),
-      x_label = not seq.times and "frame" or since_flash and "time since the flash (s)" or "time (s)",
+      x_label = not seq.times and "frame"
+        or since_flash and "time since the flash (s)"
+        or "time (s)",
       y_label = value_label(seq),
       title = ("x = %d, y = %d"):format(x, y),
     }
@@ -62,7 +65,8 @@ sequence.define {
 local function between(position, value_at)
   local index = math.floor(position + 1e-9)
   local share = position - index
-  return share < 1e-9 and value_at(index) or value_at(index) * (1 - share) + value_at(index + 1) * share
+  return share < 1e-9 and value_at(index)
+    or value_at(index) * (1 - share) + value_at(index + 1) * share
 end
 
 ---@param given table<string, any>

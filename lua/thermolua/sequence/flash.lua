@@ -135,7 +135,9 @@ function flash.date(times, means, cold)
   local low, high = -6, 6 -- a golden-section search for the logarithm of the delay, in intervals
   while high - low > 1e-7 do
     local left, right = high - GOLDEN * (high - low), low + GOLDEN * (high - low)
-    if misfit(times, means, cold, moment_at(left)) < misfit(times, means, cold, moment_at(right)) then
+    if
+      misfit(times, means, cold, moment_at(left)) < misfit(times, means, cold, moment_at(right))
+    then
       high = right
     else
       low = left

@@ -33,7 +33,9 @@ local function summary(seq)
   local count, rows, cols = table.unpack(seq.frames:shape())
   local parts = { ("%s of %d x %d pixels"):format(series.counted(count, "frame"), cols, rows) }
   local rate = seq.times and timing.rate(seq.times:totable())
-  parts[#parts + 1] = rate and text.number("%.4g", rate) .. " Hz" or not seq.times and "no times" or nil
+  parts[#parts + 1] = rate and text.number("%.4g", rate) .. " Hz"
+    or not seq.times and "no times"
+    or nil
   parts[#parts + 1] = seq.unit and "in " .. text.line(seq.unit)
   parts[#parts + 1] = seq.pixel_mm and text.number("%.4g", seq.pixel_mm) .. " mm a pixel"
   parts[#parts + 1] = seq.prepared and "prepared"

@@ -97,9 +97,14 @@ sequence.define {
       return labels
     elseif window.rows and (shape[1] ~= window.rows or shape[2] ~= window.cols) then
       local expected = errors.shape { window.rows, window.cols }
-      errors.raise("the labels must have the full frame's shape, %s, got %s", expected, errors.shape(shape))
+      errors.raise(
+        "the labels must have the full frame's shape, %s, got %s",
+        expected,
+        errors.shape(shape)
+      )
     end
-    local area = { x = window.x, y = window.y, width = cols * window.bin, height = rows * window.bin }
+    local area =
+      { x = window.x, y = window.y, width = cols * window.bin, height = rows * window.bin }
     return core.bin_labels(rectangle.view(labels, area), window.bin)
   end,
 }

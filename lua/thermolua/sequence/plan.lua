@@ -90,7 +90,10 @@ local function locate_flash(p, given)
   if given.flash_s then
     onset = series.where(#p.clock, function(frame)
       return p.clock[frame] > given.flash_s
-    end)[1] or errors.raise("flash_s must come before the last frame, at %s s", p.clock[#p.clock])
+    end)[1] or errors.raise(
+      "flash_s must come before the last frame, at %s s",
+      p.clock[#p.clock]
+    )
   elseif onset == nil then
     return find_flash(p)
   end
@@ -106,7 +109,9 @@ local function role_of(p, frame, peak)
   local found, onset = p.survey, p.flash or 1
   if found.saturated[frame] then
     return "saturated"
-  elseif found.blank[frame] and not (onset > 1 and math.max(frame, onset - 1) <= found.flat_start) then
+  elseif
+    found.blank[frame] and not (onset > 1 and math.max(frame, onset - 1) <= found.flat_start)
+  then
     return "blank"
   end
   return frame < onset and "cold" or frame < peak and "lit" or "kept"

@@ -27,7 +27,11 @@ local function steps_of(p, timed)
   add(not p.flash, "Found no flash, so nothing is subtracted.")
   add(p.flash, "The flash is at frame %s.", p.flash)
   add(p.flash and #p.cold == 0, "No frame comes before it, so nothing is subtracted.")
-  add(#p.cold > 0, "Subtracted the mean of %s, and dropped them.", series.counted(#p.cold, "cold frame"))
+  add(
+    #p.cold > 0,
+    "Subtracted the mean of %s, and dropped them.",
+    series.counted(#p.cold, "cold frame")
+  )
   add(#p.blank > 0, "Dropped %s: NaN or constant.", series.frames_text(p.blank))
   add(#p.saturated > 0, "Dropped %s: saturated.", series.frames_text(p.saturated))
   add(#p.lit > 0, "Dropped %s: the lamp was still on.", series.frames_text(p.lit))
@@ -88,12 +92,16 @@ sequence.define {
   example = 'print(table.concat(seq:prepare().prepared.steps, "\\n"))',
   run = function(seq, given)
     if seq.prepared then
-      return next(given) and errors.raise "this sequence is prepared already; use the original" or seq
+      return next(given) and errors.raise "this sequence is prepared already; use the original"
+        or seq
     end
     local p = plan.make(seq, given)
     if #p.kept == 0 then
       local counts = { #p.cold, #p.saturated, #p.blank }
-      errors.raise("no frame is left: %d cold, %d saturated, %d NaN or constant", table.unpack(counts))
+      errors.raise(
+        "no frame is left: %d cold, %d saturated, %d NaN or constant",
+        table.unpack(counts)
+      )
     end
     return sequence.derive(seq, {
       frames = frames_of(seq.frames, p),

@@ -7,7 +7,8 @@ local series = {}
 ---@param last? integer
 ---@return number? median nil for an empty stretch
 function series.median(values, first, last)
-  local sorted = table.move(values, math.max(first or 1, 1), math.min(last or #values, #values), 1, {})
+  local sorted =
+    table.move(values, math.max(first or 1, 1), math.min(last or #values, #values), 1, {})
   table.sort(sorted)
   return sorted[(#sorted + 1) // 2]
 end

@@ -1,0 +1,275 @@
+local support = require "spec.support"
+local tl = require "thermolua"
+
+local function file(content)
+  return support.write(support.folder() .. "/frame.csv", content)
+end
+
+local function frames_of(content, options)
+  return tl.read(file(content), options).frames:totable()
+end
+
+local function refuses(content, ...)
+  local path = file(content)
+  support.assert_raises(function()
+    tl.read(path)
+  end, path, ...)
+end
+
+local function utf16(text, format)
+  local units = {}
+  for _, code in utf8.codes("\u{FEFF}" .. text) do
+    units[#units + 1] = string.pack(format, code)
+  end
+  return table.concat(units)
+end
+
+local PLAIN = "20.25,21.5,22.75,1023.5\n20.5,-1.5,22.25,23\n20.75,21.25,22.5,24.5\n"
+local FRAME =
+  { { 20.25, 21.5, 22.75, 1023.5 }, { 20.5, -1.5, 22.25, 23 }, { 20.75, 21.25, 22.5, 24.5 } }
+local EUROPEAN = PLAIN:gsub(",", ";"):gsub("%.", ",")
+
+-- Each row gets what `label` makes of its number in front of it.
+local function with_margin(text, label)
+  local row = 0
+  return (text:gsub("[^\n]+", function(line)
+    row = row + 1
+    return label(row) .. line
+  end))
+end
+
+local function numbered(text, separator, first)
+  return with_margin(text, function(row)
+    return (row - 1 + first) .. separator
+  end)
+end
+
+local function flir_tools(frame)
+  return with_margin(PLAIN, function(row)
+    return row == 1 and ("Frame %d,"):format(frame) or ","
+  end)
+end
+
+describe("a text frame", function()
+  for name, content in pairs {
+    ["commas"] = PLAIN,
+    ["semicolons"] = PLAIN:gsub(",", ";"),
+    ["tabs"] = PLAIN:gsub(",", "\t"),
+    ["bars"] = PLAIN:gsub(",", "|"),
+    ["aligned columns"] = PLAIN:gsub("([^,\n]+),?", "   %1"),
+    ["blanks after commas"] = PLAIN:gsub(",", ", "),
+    ["decimal commas"] = EUROPEAN,
+    ["decimal commas and tabs"] = EUROPEAN:gsub(";", "\t"),
+    ["decimal commas and blanks"] = EUROPEAN:gsub(";", " "),
+    ["decimal commas in quotes"] = EUROPEAN:gsub("[^;\n]+", '"%0"'):gsub(";", ","),
+    ["quotes"] = PLAIN:gsub("[^,\n]+", '"%0"'),
+    ["trailing separators"] = EUROPEAN:gsub("\n", ";\n"),
+    ["a trailing separator on one row"] = PLAIN:gsub("\n", ",\n", 1),
+    ["empty columns on both sides"] = PLAIN:gsub("[^\n]+", ",,%0,,"),
+    ["CRLF and a BOM"] = "\u{FEFF}" .. PLAIN:gsub("\n", "\r\n"),
+    ["CR"] = PLAIN:gsub("\n", "\r"),
+    ["CR CR LF"] = PLAIN:gsub("\n", "\r\r\n"),
+    ["no last line end"] = PLAIN:sub(1, -2),
+    ["an empty line after each row"] = PLAIN:gsub("\n", "\n\n"),
+    ["a stray empty row"] = PLAIN:gsub("\n", "\n,,,\n", 1),
+    ["UTF-16LE"] = utf16("Température\r\n" .. EUROPEAN:gsub(";", "\t"), "<I2"),
+    ["UTF-16BE"] = utf16(PLAIN, ">I2"),
+    ["titles"] = "Plate 3, 2 lamps\n2024-01-05 12:00\nEmissivity,0.95\n\n" .. PLAIN,
+    ["titles padded by a spreadsheet"] = "sep=;\nPlate 3;;;\nDistance;1,5;;\n;;;\n" .. EUROPEAN,
+    ["a commented header"] = "# 1 2 3 4\n" .. PLAIN:gsub(",", " "),
+    ["a footer"] = PLAIN .. "\nExported 2024-01-05\nMax,1023.5\n\26",
+    ["column names"] = "a,b,c,d\n" .. PLAIN,
+    ["column numbers"] = "0,1,2,3\n" .. PLAIN,
+    ["row numbers"] = numbered(PLAIN, ",", 1),
+    ["both numberings, as pandas saves"] = ",0,1,2,3\n" .. numbered(PLAIN, ",", 0),
+    ["positions along both edges"] = "mm,0.58,1.16,1.75,2.33\n" .. numbered(PLAIN, ".5,", 0),
+    ["both, as pandas prints"] = "  0 1 2 3\n" .. numbered(PLAIN:gsub(",", " "), " ", 0),
+    ["names and numbers, as R saves"] = '"","V1","V2","V3","V4"\n'
+      .. numbered(PLAIN, ",", 1):gsub("%f[^\n\0]%d", '"%0"'),
+    ["row names"] = with_margin(PLAIN, function(row)
+      return ("r%d,"):format(row)
+    end),
+    ["exponents"] = PLAIN:gsub("20%.25", "2.025E+01"):gsub("%-1%.5", "-15e-1"),
+    ["a typographic minus"] = PLAIN:gsub("%-", "\u{2212}"),
+    ["thousands commas"] = PLAIN:gsub("1023%.5", '"1,023.5"'),
+    ["thousands points"] = EUROPEAN:gsub("1023", "1.023"),
+    ["thousands spaces"] = EUROPEAN:gsub("1023", "1\u{202F}023"),
+    ["NEC/Avio's layout"] = "\x83\x74\x83\x40\tplate\r\nsize\t4\t3\r\n\r\ny/x\t100\t101\t102\t103\r\n"
+      .. numbered(PLAIN:gsub(",", "\t"), "\t", 50),
+    ["FLIR Tools' layout"] = "File:,C:\\a.seq\n\nParameters:,Emissivity:,0.95\n,Distance:,1 m\n\n"
+      .. flir_tools(1),
+  } do
+    it("reads the same with " .. name, function()
+      assert.same({ FRAME }, frames_of(content))
+    end)
+  end
+
+  it("takes empty cells and the names of missing values as NaN", function()
+    local frame = tl.load(file "1.5,,NaN,2\n,n/a,-inf,3\n4,5,6,\n")
+    assert.same({ { 1, 0, 0, 1 }, { 0, 0, 0, 1 }, { 1, 1, 1, 0 } }, frame:isfinite():totable())
+    assert.equal(-math.huge, frame[2][3])
+  end)
+
+  it("keeps data that merely count", function()
+    assert.same({ { 1, 2, 3 }, { 4, 5, 6 } }, tl.load(file "1,2,3\n4,5,6\n"):totable())
+    assert.same({ { 1, 5 }, { 2, 5 } }, tl.load(file "1,5\n2,5\n"):totable())
+    local ramp = "0,1,2,3,4,5,6,7,8\n9,10,11,12,13,14,15,16,17\n"
+    assert.equal(2, #frames_of(ramp)[1])
+  end)
+
+  it("names line and column of what it cannot read", function()
+    refuses(PLAIN .. "1.5,2.5\n" .. PLAIN, "line 4, column 3", "expected 4 values", "got 2")
+    refuses(PLAIN .. "1,2,3,4,5\n", "line 4, column 5", "got 5")
+    refuses("1.5,2.5,3.5\n" .. PLAIN, "line 1, column 4")
+    refuses("about " .. PLAIN, "line 1, column 1", '"about 20.25"')
+    refuses((PLAIN:gsub("%-1%.5", "(1.5)")), "line 2, column 2", '"(1.5)"')
+    refuses((PLAIN:gsub("24%.5", "1e999")), "line 3, column 4")
+    refuses(
+      (EUROPEAN:gsub("20,25;21,5;22,75;1023,5", "20.25;21.5;22.75;1023.5")),
+      "line 1, column 1"
+    )
+    refuses("20.25;21.5;22.75;1023.5\n" .. PLAIN, "line 1")
+    refuses(EUROPEAN:gsub("\n", ";\n"):gsub("22,5;", "") .. "", "line 3, column 4")
+    refuses("Read me\n", "expected a table of numbers", "Read me")
+    refuses(utf16(PLAIN, "<I2") .. "\0\xD8a\0", "UTF-16")
+  end)
+
+  it("asks where a file can be read in two ways", function()
+    refuses(
+      (PLAIN:gsub("1023", "23"):gsub("%.", ","):gsub("23\n", "23,05\n")),
+      "both separators and decimal"
+    )
+    local thousands = "987;1.023;1.100\n990;1.010;1.200\n"
+    refuses(thousands, "group thousands")
+    assert.equal(1023, frames_of(thousands, { decimal = "," })[1][1][2])
+    assert.equal(1.1, tl.load(file(thousands), { decimal = "." })[1][3])
+    refuses('"8,123","8,125"\n"8,120","8,121"\n', "group thousands")
+    assert.same({ { 1.5 }, { 2.5 } }, tl.load(file "1,5\n2,5\n", { decimal = "," }):totable())
+    support.assert_raises(function()
+      tl.load(file("0,1,2,3\n" .. PLAIN))
+    end, "numbering or data")
+  end)
+
+  it("is rounded as the C library rounds, in float64", function()
+    math.randomseed(1)
+    local words =
+      { "0.1", "1e23", "9007199254740993", "4.9e-324", "-0", "0." .. ("0"):rep(30) .. "17" }
+    for _ = 1, 20000 do
+      local format = ("%%.%d%s"):format(math.random(0, 21), math.random(2) == 1 and "e" or "f")
+      words[#words + 1] = format:format((math.random() - 0.5) * 10.0 ^ math.random(-12, 22))
+    end
+    local values = tl.load(file(table.concat(words, ";")))
+    assert.equal("float64", values:dtype())
+    for index, value in ipairs(values[1]:totable()) do
+      assert(
+        value == tonumber(words[index]:find "[.e]" and words[index] or words[index] .. ".0"),
+        words[index]
+      )
+    end
+  end)
+
+  it("reads lines and line ends that straddle its buffer", function()
+    for _, ending in ipairs { "\r\n", "\r" } do
+      local text = ("7.25," .. ("1.5,"):rep(8) .. "2" .. ending):rep(9000)
+      for shift = 0, 40, 1 do
+        local frame = tl.load(file(("x"):rep(shift) .. ending .. text))
+        assert.same({ 9000, 10 }, frame:shape())
+        assert.equal(9000 * 21.25, frame:sum())
+      end
+      assert.equal(9000 * 21.25, tl.load(file(utf16(text, "<I2"))):sum())
+    end
+  end)
+end)
+
+describe("a text file of many frames", function()
+  for name, content in pairs {
+    ["empty lines"] = table.concat({ PLAIN, PLAIN, PLAIN }, "\n"),
+    ["empty lines, and a stray one"] = table.concat(
+      { PLAIN, PLAIN:gsub("\n", "\n\n", 1), PLAIN },
+      "\n"
+    ),
+    ["titles"] = ("Frame 1\n" .. PLAIN):rep(3),
+    ["FLIR Tools' labels"] = "File:,a.seq\n\n"
+      .. flir_tools(1)
+      .. flir_tools(2):gsub("\n", "\n\n", 1)
+      .. flir_tools(3),
+    ["repeated numbering"] = (",0,1,2,3\n" .. numbered(PLAIN, ",", 0)):rep(3),
+    ["row numbers that start again"] = numbered(PLAIN, ",", 1):rep(3),
+  } do
+    it("is parted by " .. name, function()
+      assert.same({ FRAME, FRAME, FRAME }, frames_of(content))
+    end)
+  end
+
+  it("refuses frames of unequal height, and can leave out a last one that is cut short", function()
+    refuses(
+      table.concat({ PLAIN, PLAIN, PLAIN:match "\n(.*)", PLAIN }, "\n"),
+      "line 9",
+      "3 rows, got 2 in frame 3"
+    )
+    for _, tail in ipairs { PLAIN:sub(1, 10), PLAIN:sub(1, 30), PLAIN:match ".-\n" } do
+      local content = table.concat({ PLAIN, PLAIN, tail }, "\n")
+      refuses(content, "frame 3 is cut short")
+      assert.same({ FRAME, FRAME }, frames_of(content, { whole_frames = true }))
+    end
+  end)
+
+  it("gives a part without reading what follows it", function()
+    local frames = {}
+    for frame = 1, 9 do
+      frames[frame] = PLAIN:gsub("%-1%.5", frame)
+    end
+    local content = table.concat(frames, "\n") .. "\n1\n2,3\n"
+    local part = { frames = { 2, 4 }, step = 2, crop = { x = 2, y = 2, width = 1, height = 1 } }
+    assert.same({ { { 2 } }, { { 4 } } }, frames_of(content, part))
+  end)
+end)
+
+describe("a text header", function()
+  it("gives unit and times only where it has them", function()
+    local bare = tl.read(file(PLAIN))
+    assert.is_nil(bare.unit)
+    assert.is_nil(bare.times)
+    local folder = support.folder()
+    for frame, time in ipairs { "171:23:59:59.950000", "172:00:00:00.000000", "172:00:00:00.075000" } do
+      local header = ("Units = Temperature (C)\nTime = %s\nTimeSource = Unknown\n\n"):format(time)
+      support.write(("%s/a_%d.csv"):format(folder, frame), header .. PLAIN)
+    end
+    local seq = tl.read(folder)
+    assert.equal("C", seq.unit)
+    support.assert_close({ 0, 0.05, 0.125 }, seq.times, 1e-9)
+  end)
+
+  it("of IRBIS is followed, and its statistics are not pixels", function()
+    local header = "[Settings]\nImageWidth=4\nImageHeight=3\nTempUnit=\xB0C\n\n[Parameter]\n"
+      .. "RecTime=12:00:01\n\n[MeasDefs]\n1\t2\t3\t4\n\n[Data]\n"
+    local seq = tl.read(file(header .. EUROPEAN:gsub(";", "\t")))
+    assert.same({ FRAME }, seq.frames:totable())
+    assert.equal("C", seq.unit)
+    assert.is_nil(seq.times)
+    refuses(header .. EUROPEAN:match "\n(.*)", "cut short")
+    refuses(header:gsub("Width=4", "Width=5") .. EUROPEAN, "ImageWidth")
+  end)
+
+  for _, sample in ipairs {
+    { "flir-csv/CSVwith Hesder.csv", { 1, 288, 384 }, "C", 15.96, 35.31 },
+    {
+      "infratec-ascii/QF01_FreqSweep_reverse_Results_0008_Period0001_Amp.txt",
+      { 1, 164, 1280 },
+      "mK",
+      0.01,
+      229.03,
+    },
+  } do
+    it("is read in the real " .. sample[1]:match "[^/]+", function()
+      local path = support.data("formats/" .. sample[1])
+      if not path then
+        return pending "the sample data is absent"
+      end
+      local seq = tl.read(path)
+      assert.same({ sample[2], sample[3] }, { seq.frames:shape(), seq.unit })
+      assert.near(sample[4], seq.frames:min(), 0.006)
+      assert.near(sample[5], seq.frames:max(), 0.006)
+    end)
+  end
+end)

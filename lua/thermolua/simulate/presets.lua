@@ -1,4 +1,4 @@
--- Ready-made plates. Each is a function of the plate's design so far, and sets only what it needs.
+-- Ready-made plates. Each sets only the options that it needs, and places its defects last.
 local draws = require "thermolua.simulate.draws"
 local errors = require "thermolua.api.errors"
 
@@ -23,39 +23,58 @@ local function placed(design, across, down, defect)
   return defect
 end
 
--- The side of the square that holds 3 cm², for outlines that fill this share of their square.
-local function side_for_three_cm2(fill)
-  return math.sqrt(300 / fill)
+---The papers give each specimen's size, outlines and depths. The rest is chosen so that raw frames
+---and PCT score as they do there, and must not be changed for the sake of any other method.
+---@param design table
+---@return table
+local function as_in_the_papers(design)
+  design.cold_frames, design.texture = 0, 0.04
+  design.noise_k, design.fixed_pattern_k, design.stripes_k = 0.08, 0.015, 0.01
+  return design
 end
 
 presets.specimen1 = {
-  design = {
+  design = as_in_the_papers {
     rows = 212,
     cols = 308,
     frames = 90,
-    cold_frames = 0,
     pixel_mm = 180 / 308,
-    lamp = { x = 0.5, y = 0.5 },
+    rise_k = 3,
+    uneven_heating = 0.22,
+    lamp = { x = 1.2, y = -0.3 },
   },
   defects = function(design)
-    local function insert(shape, fill, depth_mm)
-      return { shape = shape, size_mm = side_for_three_cm2(fill), depth_mm = depth_mm, resistance = 4e-4 }
+    local defects = {}
+    for index, outline in ipairs {
+      { shape = "diamond", fill = 1 / 2, depth_mm = 1.5, across = 0.25, down = 0.27 },
+      { shape = "circle", fill = math.pi / 4, depth_mm = 1.0, across = 0.5, down = 0.5 },
+      { shape = "trapezoid", fill = 3 / 4, depth_mm = 0.5, across = 0.75, down = 0.73 },
+    } do
+      defects[index] = placed(design, outline.across, outline.down, {
+        shape = outline.shape,
+        size_mm = math.sqrt(300 / outline.fill), -- 3 cm²
+        depth_mm = outline.depth_mm,
+        resistance = 1.25e-3,
+      })
     end
-    return {
-      placed(design, 0.25, 0.27, insert("diamond", 1 / 2, 1.5)),
-      placed(design, 0.5, 0.5, insert("circle", math.pi / 4, 1.0)),
-      placed(design, 0.75, 0.73, insert("trapezoid", 3 / 4, 0.5)),
-    }
+    return defects
   end,
 }
 
 presets.specimen2 = {
-  design = { rows = 90, cols = 100, frames = 59, cold_frames = 0, lamp = { x = 0.5, y = 0.5 } },
+  design = as_in_the_papers {
+    rows = 90,
+    cols = 100,
+    frames = 59,
+    rise_k = 8.8,
+    uneven_heating = 0.35,
+    lamp = { x = 3, y = 0.5 },
+  },
   defects = function(design)
     local defects = {}
     for side, depth_mm in ipairs { 0.5, 1.0 } do
       for place, size_mm in ipairs { 16, 8, 4 } do
-        local square = { shape = "square", size_mm = size_mm, depth_mm = depth_mm, resistance = 2e-4 }
+        local square = { shape = "square", size_mm = size_mm, depth_mm = depth_mm, resistance = 3e-4 }
         defects[#defects + 1] = placed(design, 0.4 * side - 0.1, (25 * place - 3) / 90, square)
       end
     end

@@ -1,5 +1,7 @@
 -- What tl.detect returns.
 local Result = require "thermolua.result"
+local text = require "thermolua.text"
+local tl = require("thermolua.api").public
 local topic = require("thermolua.api").topic "detection"
 
 ---@class tl.Defect
@@ -8,26 +10,78 @@ local topic = require("thermolua.api").topic "detection"
 ---@field y number the row of its centre
 ---@field area_px integer
 ---@field area_mm2? number millimetres are there when the pixel size is known
----@field length_px number its extent along its long axis
----@field width_px number its extent across that axis
+---@field length_px number of the smallest rectangle round it
+---@field width_px number
 ---@field length_mm? number
 ---@field width_mm? number
----@field angle number of the long axis, in degrees from the x axis toward the y axis; -90 to 90
+---@field angle number of that rectangle's long side, in degrees from the x axis toward the y axis; -90 to 90
 ---@field outline { x: number, y: number }[] the corners of a polygon along its pixels' edges
 ---@field score number its strength in units of the sound area's noise; above the threshold
+---@field scale_px number the smoothing at which it was outlined and scored
 ---@field at_border boolean it touches the edge of the frame or of the mask, and may go on beyond
 ---@field depth_mm? number
 ---@field depth_error_mm? number one standard deviation
 ---@field depth_reason? string why the depth is not resolved
----@field curve? tl.DefectCurve absent where detection started from a method's images
+---@field curve? tl.DepthCurve absent where detection started from a method's images
 
----Mean values in each frame, as vectors.
----@class tl.DefectCurve
----@field times? tl.Tensor seconds
----@field defect tl.Tensor over the defect's core
----@field sound tl.Tensor over a sound ring round it
+---@type tl.Column[]
+local COLUMNS = {
+  { key = "id" },
+  { key = "x", decimals = 1 },
+  { key = "y", decimals = 1 },
+  { key = "area_px" },
+  { key = "length_px", decimals = 1 },
+  { key = "width_px", decimals = 1 },
+  { key = "area_mm2", decimals = 1 },
+  { key = "length_mm", decimals = 1 },
+  { key = "width_mm", decimals = 1 },
+  { key = "angle", decimals = 0 },
+  { key = "score", decimals = 1 },
+  { key = "at_border" },
+  { key = "depth_mm", decimals = 2 },
+  { key = "depth_error_mm", decimals = 2 },
+  { key = "depth_reason" },
+}
 
-return topic.class {
+---@param found tl.Detection
+---@return string
+local function headline(found)
+  local count, rows, cols = #found.defects, table.unpack(found.map:shape())
+  local defects = count == 1 and "1 defect" or (count == 0 and "no" or count) .. " defects"
+  local threshold = text.number("%.1f", found.threshold)
+  return ("%s in %d x %d pixels, at a threshold of %s"):format(defects, cols, rows, threshold)
+end
+
+---Sizes in one unit, and each reason once, so that it fits a terminal.
+---@param found tl.Detection
+---@return string
+local function summary(found)
+  local hidden, columns = found.pixel_mm and "_px$" or "_mm2?$", {}
+  for _, column in ipairs(COLUMNS) do
+    columns[#columns + 1] = not (column.key:find(hidden) or column.key:find "^depth") and column
+      or nil
+  end
+  columns[#columns + 1] = { key = "depth_mm", decimals = 2, spread = "depth_error_mm" }
+  local lines = { "DETECT: " .. headline(found) }
+  lines[2] = #found.defects > 0 and tostring(tl.table(columns, found.defects)) or nil
+  local reasons, ids = {}, {}
+  for _, defect in ipairs(found.defects) do
+    local reason = defect.depth_reason
+    if reason then
+      reasons[#reasons + 1] = not ids[reason] and reason or nil
+      ids[reason] = (ids[reason] and ids[reason] .. ", " or "") .. defect.id
+    end
+  end
+  for _, reason in ipairs(reasons) do
+    lines[#lines + 1] = text.wrap(("depth of %s: %s"):format(ids[reason], reason), 96, "  ")
+  end
+  for _, note in ipairs(found.info.notes) do
+    lines[#lines + 1] = text.wrap("note: " .. text.line(note), 96, "  ")
+  end
+  return table.concat(lines, "\n")
+end
+
+local Detection = topic.class {
   name = "tl.Detection",
   variable = "found",
   label = "a detection",
@@ -39,4 +93,17 @@ return topic.class {
     { "threshold", "number", "the score that the false-alarm rate demands" },
     { "defects", "tl.Defect[]", "the strongest first" },
   },
+  tostring = summary,
 }
+
+Detection.define {
+  name = "table",
+  summary = "The defects as a table, to print or to save. It has the same columns for any recording.",
+  returns = { { "tl.Table", "one row for each defect" } },
+  example = 'tl.detect(seq):table():save "defects.csv"',
+  run = function(found)
+    return tl.table(COLUMNS, found.defects, { title = headline(found) })
+  end,
+}
+
+return Detection

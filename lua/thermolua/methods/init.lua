@@ -2,8 +2,8 @@
 -- A method that is declared here is known to tl.compare, tl.sweep, batches and the command.
 local Result = require "thermolua.result"
 local Sequence = require("thermolua.sequence").Sequence
+local api = require "thermolua.api"
 local options = require "thermolua.api.options"
-local topic = require("thermolua.api").topic "methods"
 local types = require "thermolua.api.types"
 
 ---@class tl.MethodDeclaration
@@ -12,10 +12,12 @@ local types = require "thermolua.api.types"
 ---@field details? string
 ---@field options tl.Parameter[] its own; `prepare` and `progress` are added
 ---@field class? tl.Class a descendant of Result, where the result has methods of its own
+---@field input? tl.Parameter if it takes a result as well as a sequence
+---@field topic? string if it is listed apart from the other methods
 ---@field example string
 ---Gives the result's `images`, `names` and `info`. Where it derives an option's value from the
 ---data, it writes that into the options.
----@field run fun(seq: tl.Sequence, options: table<string, any>): table
+---@field run fun(input: any, options: table<string, any>): table
 
 ---@class tl.Method: tl.MethodDeclaration
 ---@field all_options tl.Parameter[]
@@ -64,21 +66,23 @@ function methods.define(declaration)
   local method = declaration --[[@as tl.Method]]
   local class = method.class or Result
   method.all_options = options.join(method.options, { methods.PREPARE, options.progress })
-  method.call = topic.define {
+  method.call = api.topic(method.topic or "methods").define {
     name = "tl." .. method.name,
     summary = method.summary,
     details = method.details,
-    arguments = { methods.SEQUENCE },
+    arguments = { method.input or methods.SEQUENCE },
     options = method.all_options,
     returns = { { class.name, "the images, the options as used, and the method's figures" } },
     example = method.example,
-    run = function(seq, given)
-      seq = methods.prepared(seq, given)
-      local result = method.run(seq, given)
+    run = function(input, given)
+      local is_sequence = Sequence.type.accept(input) ~= nil
+      input = is_sequence and methods.prepared(input, given) or input
+      local result = method.run(input, given)
       given.progress = nil
       result.method, result.options = method.name, given
-      result.source, result.pixel_mm = seq.source, seq.pixel_mm
-      result.info.notes, result.info.prepared = result.info.notes or {}, seq.prepared
+      result.source, result.pixel_mm = input.source, input.pixel_mm
+      result.info.notes = result.info.notes or {}
+      result.info.prepared = (is_sequence and input or input.info).prepared
       return class.new(result)
     end,
   }

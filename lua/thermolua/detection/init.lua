@@ -1,0 +1,102 @@
+-- Finds, outlines and sizes defects without labels.
+local Detection = require "thermolua.detection.result"
+local Result = require "thermolua.result"
+local Sequence = require("thermolua.sequence").Sequence
+local depth = require "thermolua.depth"
+local features = require "thermolua.detection.features"
+local methods = require "thermolua.methods"
+local options = require "thermolua.api.options"
+local search = require "thermolua.detection.search"
+local types = require "thermolua.api.types"
+
+---@param input tl.Sequence|tl.Result
+---@param mask? tl.Tensor
+---@return tl.Features
+local function features_of(input, mask)
+  if Sequence.type.accept(input) then
+    local frames = types.check(types.stack, input.frames, "the frames")
+    return features.of_frames(
+      frames,
+      type(input.prepared) == "table" and input.prepared.flash ~= nil,
+      mask
+    )
+  end
+  return features.of_images(types.check(types.stack, input.images, "the images"), mask)
+end
+
+---@param defects tl.Defect[]
+---@param pixel_mm number
+local function add_millimetres(defects, pixel_mm)
+  for _, defect in ipairs(defects) do
+    defect.area_mm2 = defect.area_px * pixel_mm ^ 2
+    defect.length_mm, defect.width_mm = defect.length_px * pixel_mm, defect.width_px * pixel_mm
+  end
+end
+
+---@param found tl.Detection
+---@param input tl.Sequence|tl.Result
+---@param given table
+local function add_depths(found, input, given)
+  local depths = {}
+  if Sequence.type.accept(input) and #found.defects > 0 then
+    local passed = options.pick(depth.OPTIONS, given)
+    passed.prepare = false
+    depths = depth.find(input, found.labels, passed)
+  end
+  for id, defect in ipairs(found.defects) do
+    local own = depths[id] or { reason = "A method's images tell no depth; give the recording." }
+    defect.depth_mm, defect.depth_error_mm = own.depth_mm, own.depth_error_mm
+    defect.depth_reason, defect.curve = own.reason, own.curve
+  end
+end
+
+---@param found tl.Detection
+---@param masked boolean
+---@return string[]
+local function notes_on(found, masked)
+  local notes, info = {}, found.info
+  local rows, cols = table.unpack(found.map:shape())
+  local left_out = rows * cols - info.inspected_px
+  if left_out > 0 and not masked then
+    local note =
+      "%d of %d pixels were not inspected, being hardly heated or not finite; a mask overrides the first"
+    notes[1] = note:format(left_out, rows * cols)
+  end
+  if info.sound_px < info.inspected_px / 2 then
+    notes[#notes + 1] = "less than half of the part looks sound, so faint defects may be missed"
+  end
+  return notes
+end
+
+return methods.define {
+  name = "detect",
+  topic = "detection",
+  class = Detection,
+  summary = "Finds, outlines and sizes the defects in a recording, without labels.",
+  details = "The map is each pixel's distance from the sound area, in units of that area's noise.",
+  input = {
+    "seq",
+    types.either(Sequence.type, Result.type),
+    "the recording, or any method's images of it",
+  },
+  options = options.join({
+    {
+      "false_alarms",
+      types.number(1e-12, 0.5),
+      "the chance that a sound part gets any indication",
+      default = 0.01,
+    },
+    { "mask", types.image, "positive on the part; by default, whatever the flash heated" },
+  }, depth.OPTIONS),
+  example = 'print(tl.detect(seq, { material = "cfrp" }))',
+  run = function(input, given)
+    local found = search(features_of(input, given.mask), given.false_alarms, given.progress)
+    if input.pixel_mm then
+      add_millimetres(found.defects, types.check(types.positive, input.pixel_mm, "pixel_mm"))
+    end
+    add_depths(found, input, given)
+    found.info.notes = notes_on(found, given.mask ~= nil)
+    found.images, found.names = found.map:reshape { 1, table.unpack(found.map:shape()) }, { "map" }
+    return found
+  end,
+}

@@ -1,0 +1,195 @@
+#include "learn/kernel_pca.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "learn/kernel_exact.h"
+#include "learn/kernel_sums.h"
+#include "learn/nystrom.h"
+#include "linalg/cached_product.h"
+#include "linalg/centering.h"
+#include "linalg/matrix.h"
+#include "linalg/product.h"
+#include "linalg/sign.h"
+
+/* A rank is the number of landmarks plus one, for the constant. Up to ALWAYS_AFFORDED it is tried
+ * whatever the work; beyond MOST_RANK, Cholesky's factorisation would be deaf to Ctrl-C. */
+enum { FIRST_RANK = 256, ALWAYS_AFFORDED = 512, MOST_RANK = 3072, RANK_PER_COMPONENT = 4 };
+
+/* The residual bounds an eigenvalue's relative error, and is usually about twice that error. */
+static const double TOLERANCE = 0.008;
+
+/* Multiply-adds that one attempt may take unasked: some tens of seconds. */
+static const double MOST_WORK = 3e12;
+
+typedef struct {
+    tl_kernel_problem problem;
+    tl_landmarks landmarks;
+    tl_matrix scores;
+    tl_kernel_fit *fit;
+} solver;
+
+static double landmark_work(const solver *s, size_t rank) {
+    const double features = (double)tl_samples_features(&s->problem.survey.samples);
+    return (double)s->scores.cols * (double)rank * (3 * features + (double)rank);
+}
+
+static double exact_work(const solver *s) {
+    enum { USUAL_PASSES = 10, OTHER_WORK_PER_PAIR = 50 };
+    const size_t features = tl_samples_features(&s->problem.survey.samples);
+    return USUAL_PASSES * pow((double)s->scores.cols, 2) * (double)(features + OTHER_WORK_PER_PAIR);
+}
+
+/* How many leading eigenvalues exceed a share of the whole variance. */
+static size_t count_above(const solver *s, double share) {
+    const double variance = s->problem.center ? s->problem.survey.spread : 1;
+    const double least = (double)s->scores.cols * (share * variance + 1e-14);
+    size_t count = 0;
+    while (count < s->scores.rows && s->fit->model.eigenvalues[count] > least)
+        count++;
+    return count;
+}
+
+/* Moves on to float64 if float32's rounding would show in the last component. */
+static bool raise_precision(solver *s) {
+    if (s->problem.precision == TL_FLOAT64 || count_above(s, 1e-4) == s->scores.rows)
+        return false;
+    s->problem.precision = TL_FLOAT64;
+    return true;
+}
+
+/* Given a model's eigenvalues and weights, clears the components that are only rounding, and gives
+ * the scores and the biases. */
+static tl_status score(tl_context *ctx, const solver *s) {
+    const tl_kernel_model *model = &s->fit->model;
+    const tl_matrix weights = model->weights, scores = s->scores;
+    s->fit->rank = count_above(s, 1e-12);
+    for (size_t c = s->fit->rank; c < scores.rows; c++) {
+        model->eigenvalues[c] = 0;
+        memset(tl_row(weights, c), 0, weights.cols * sizeof(double));
+    }
+    TL_TRY(tl_kernel_sums(ctx, "scores", &model->points, weights, &s->problem.survey.samples,
+                          s->problem.precision, scores));
+    for (size_t c = 0; c < scores.rows; c++)
+        if (s->problem.center) {
+            model->biases[c] = -tl_remove_mean(tl_row(scores, c), scores.cols);
+        } else {
+            model->biases[c] = tl_total(tl_row(weights, c), weights.cols);
+            tl_shift(tl_row(scores, c), model->biases[c], scores.cols);
+        }
+    return TL_OK;
+}
+
+/* Starts from the scores of the landmarks, if there are any. */
+static tl_status solve_exactly(tl_context *ctx, solver *s) {
+    tl_kernel_model *model = &s->fit->model;
+    TL_SCRATCH_MATRIX(ctx, weights, s->scores.rows, s->scores.cols);
+    model->points = s->problem.survey.samples;
+    model->weights = weights;
+    if (s->fit->landmarks == 0)
+        s->problem.precision = TL_FLOAT64;
+    else
+        raise_precision(s);
+    TL_TRY(tl_kernel_exact(ctx, &s->problem, tl_rows(s->scores, 0, s->fit->rank), model));
+    for (size_t c = 0; c < weights.rows && model->eigenvalues[c] > 0; c++) {
+        double *row = tl_row(weights, c);
+        if (s->problem.center)
+            tl_remove_mean(row, weights.cols);
+        tl_scale(row, 1 / sqrt(model->eigenvalues[c]), weights.cols);
+    }
+    s->fit->landmarks = 0, s->fit->residual = 0, s->fit->converged = true;
+    return score(ctx, s);
+}
+
+/* A component of 0 cannot be checked on rows. It is believed if the landmarks miss next to nothing. */
+static tl_status fit_landmarks(tl_context *ctx, solver *s) {
+    tl_kernel_fit *fit = s->fit;
+    double missed;
+    TL_TRY(tl_nystrom(ctx, &s->problem, &s->landmarks, &fit->model, &missed));
+    TL_TRY(score(ctx, s));
+    if (fit->rank < s->scores.rows && missed > 1e-9 * s->problem.survey.spread + 1e-12)
+        fit->residual = 1;
+    else
+        TL_TRY(tl_kernel_residual(ctx, &s->problem, &s->landmarks, tl_rows(s->scores, 0, fit->rank),
+                                  fit->model.eigenvalues, &fit->residual));
+    fit->converged = fit->residual <= TOLERANCE;
+    return TL_OK;
+}
+
+static tl_status try_rank(tl_context *ctx, solver *s, size_t rank) {
+    TL_TRY(tl_landmarks_grow(ctx, &s->landmarks, rank - 1));
+    TL_SCRATCH_MATRIX(ctx, weights, s->scores.rows, rank - 1);
+    s->fit->landmarks = rank - 1;
+    s->fit->model.points = tl_samples_like(s->landmarks.samples, s->landmarks.centres);
+    s->fit->model.weights = weights;
+    TL_TRY(fit_landmarks(ctx, s));
+    return !s->fit->converged && raise_precision(s) ? fit_landmarks(ctx, s) : TL_OK;
+}
+
+/* The residual falls about as 1 / rank. The result is `rank` itself at the limit. */
+static size_t next_rank(const solver *s, size_t rank) {
+    const double growth = fmin(fmax(1.25 * s->fit->residual / TOLERANCE, 1.5), 4);
+    size_t next = tl_size_min(tl_size_round_up((size_t)(growth * (double)rank), TL_STRIP), MOST_RANK);
+    while (next > ALWAYS_AFFORDED && next > rank && landmark_work(s, next) > MOST_WORK)
+        next -= TL_STRIP;
+    return 4 * next >= 5 * rank ? next : rank;
+}
+
+static tl_status solve(tl_context *ctx, solver *s, bool exact) {
+    size_t rank = tl_size_max(FIRST_RANK, tl_size_round_up(RANK_PER_COMPONENT * s->scores.rows, TL_STRIP));
+    if (s->scores.cols <= 2 * rank)
+        return solve_exactly(ctx, s);
+    /* A rough clustering first, which shows where the samples are that need landmarks most. */
+    TL_TRY(tl_landmarks_grow(ctx, &s->landmarks, rank / 8));
+    for (;;) {
+        TL_TRY(try_rank(ctx, s, rank));
+        if (exact)
+            return solve_exactly(ctx, s);
+        if (s->fit->converged)
+            return TL_OK;
+        const size_t next = next_rank(s, rank);
+        if (next == rank)
+            return exact_work(s) <= MOST_WORK ? solve_exactly(ctx, s) : TL_OK;
+        /* An attempt may fail and be followed by a dearer one, so it counts threefold. */
+        if (s->scores.cols <= 2 * next || exact_work(s) <= 3 * landmark_work(s, next))
+            return solve_exactly(ctx, s);
+        rank = next;
+    }
+}
+
+static tl_status orient(tl_context *ctx, const tl_kernel_model *model, tl_matrix scores) {
+    TL_SCRATCH(ctx, double, signs, scores.rows);
+    TL_TRY(tl_orient(ctx, tl_matrix_view(scores), signs));
+    for (size_t c = 0; c < scores.rows; c++) {
+        tl_scale(tl_row(model->weights, c), signs[c], model->weights.cols);
+        model->biases[c] *= signs[c];
+    }
+    return TL_OK;
+}
+
+tl_status tl_kernel_pca(tl_context *ctx, const tl_scaled *x, tl_kernel_options options,
+                        tl_matrix scores, tl_kernel_fit *fit) {
+    solver s = {.problem = {.center = options.center, .precision = x->values.dtype},
+                .scores = scores,
+                .fit = fit};
+    const tl_kernel_survey *survey = &s.problem.survey;
+    TL_TRY(tl_survey_samples(ctx, x, options.tau, options.resolution, &s.problem.survey));
+    TL_SCRATCH(ctx, double, biases, scores.rows);
+    TL_SCRATCH(ctx, double, eigenvalues, scores.rows);
+    *fit = (tl_kernel_fit){.model = {.biases = biases, .eigenvalues = eigenvalues},
+                           .origin = survey->samples.values.row_mean,
+                           .tau = survey->tau};
+    s.landmarks = (tl_landmarks){.samples = &survey->samples,
+                                 .distances = survey->squares,
+                                 .random = tl_random_start(options.seed, 0)};
+    TL_TRY(solve(ctx, &s, options.exact));
+    return orient(ctx, &fit->model, scores);
+}
+
+tl_status tl_kernel_transform(tl_context *ctx, const tl_kernel_model *model,
+                              const tl_samples *samples, tl_matrix scores) {
+    TL_TRY(tl_kernel_sums(ctx, "scores", &model->points, model->weights, samples, TL_FLOAT64, scores));
+    for (size_t c = 0; c < scores.rows; c++)
+        tl_shift(tl_row(scores, c), model->biases[c], scores.cols);
+    return TL_OK;
+}

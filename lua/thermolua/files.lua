@@ -90,9 +90,9 @@ local drafts = 0
 ---@param path string
 ---@param write fun(draft: string)
 function files.write_whole(path, write)
-  files.check_target(path)
   local folder = path:match "^.*/" or "./"
   files.make_folder(folder)
+  files.check_target(path) -- only now, since "new/../input" names nothing until "new" exists
   drafts = drafts + 1
   local draft = ("%s.thermolua-%x-%d.part"):format(folder, math.floor(core.clock() * 1e9), drafts)
   check_step(path, core.create_file(draft))

@@ -107,8 +107,10 @@ end)
 types.string = lua_type("a string", "string", tostring)
 types.callback = lua_type("a function", "function")
 
+---Any table that is not one of the library's own objects.
 types.table = types.where("a table", "table", function(value)
-  return type(value) == "table" and getmetatable(value) == nil
+  local metatable = getmetatable(value)
+  return type(value) == "table" and not (type(metatable) == "table" and rawget(metatable, "class"))
 end)
 
 types.path = types.where("a path", "string", function(value)

@@ -9,7 +9,7 @@ LUA_INCDIR ?= $(shell $(PKG_CONFIG) --variable=includedir lua5.4)/lua5.4
 
 # pkg-config name : Debian package
 REQUIRED := openblas:libopenblas-dev lapacke:liblapacke-dev libtiff-4:libtiff-dev \
-            libpng:libpng-dev zlib:zlib1g-dev cairo:libcairo2-dev
+            libpng:libpng-dev zlib:zlib1g-dev cairo:libcairo2-dev nettle:nettle-dev
 OPTIONAL ?= matio charls
 
 installed = $(shell $(PKG_CONFIG) --exists $(1) && echo $(1))

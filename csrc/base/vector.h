@@ -49,11 +49,18 @@ TL_INLINE tl_vector tl_min(tl_vector a, tl_vector b) {
     return tl_select(a < b, a, b);
 }
 
+/* Quarters first, so that the compiler adds whole registers and not one lane at a time. */
 TL_INLINE float tl_sum_lanes(tl_vector v) {
-    float sum = 0;
-    for (int lane = 0; lane < TL_LANES; lane++)
-        sum += v[lane];
-    return sum;
+    typedef float four __attribute__((vector_size(16)));
+    const union {
+        tl_vector whole;
+        four parts[TL_LANES / 4];
+    } split = {v};
+    four sum = split.parts[0];
+    TL_UNROLL
+    for (int part = 1; part < TL_LANES / 4; part++)
+        sum += split.parts[part];
+    return (sum[0] + sum[2]) + (sum[1] + sum[3]);
 }
 
 /* e^x for x <= 88, within 3e-7 relative. Below -87 it stays at e^-87, clear of the subnormals.

@@ -1,0 +1,25 @@
+---@meta _
+
+---@class thermolua.core
+---@field dense_forward fun(x: tl.Tensor, weight: tl.Tensor, bias: tl.Tensor): tl.Tensor
+---@field dense_backward fun(x: tl.Tensor, weight: tl.Tensor, d_y: tl.Tensor): tl.Tensor, tl.Tensor, tl.Tensor
+---@field convolve_down fun(settings: table, weight: tl.Tensor, fine: tl.Tensor, shape: integer[]): tl.Tensor
+---@field convolve_up fun(settings: table, weight: tl.Tensor, coarse: tl.Tensor, shape: integer[]): tl.Tensor
+---@field convolution_weight_gradient fun(settings: table, fine: tl.Tensor, coarse: tl.Tensor): tl.Tensor
+---@field batch_norm_forward fun(x: tl.Tensor, gain: tl.Tensor, training: boolean, bias: tl.Tensor, running_mean: tl.Tensor, running_variance: tl.Tensor): tl.Tensor, tl.Tensor, tl.Tensor, tl.Tensor, tl.Tensor
+---@field batch_norm_backward fun(x: tl.Tensor, gain: tl.Tensor, training: boolean, mean: tl.Tensor, variance: tl.Tensor, d_y: tl.Tensor): tl.Tensor, tl.Tensor, tl.Tensor
+---@field leaky_relu fun(x: tl.Tensor, slope: number): tl.Tensor, tl.Tensor
+---@field tanh fun(x: tl.Tensor): tl.Tensor, tl.Tensor
+---@field spectral_forward fun(weight: tl.Tensor, u: tl.Tensor, v: tl.Tensor, iterate: boolean): number, tl.Tensor, tl.Tensor
+---@field spectral_backward fun(weight: tl.Tensor, u: tl.Tensor, v: tl.Tensor, gradient: tl.Tensor): tl.Tensor
+---@field loss fun(kind: string, x: tl.Tensor, target: tl.Tensor): number, tl.Tensor
+---@field adam_update fun(settings: table, gradient: tl.Tensor, value: tl.Tensor, mean: tl.Tensor, square: tl.Tensor): tl.Tensor, tl.Tensor, tl.Tensor
+---@field sngan_new fun(rows: integer, cols: integer, width: integer, recipe: string, seed: integer): userdata
+---@field sngan_describe fun(state: userdata): table
+---@field sngan_parameters fun(state: userdata): table<string, tl.Tensor>
+---@field sngan_train fun(state: userdata, frames: tl.Tensor, steps: integer, progress?: function|false): table
+---@field sngan_step fun(state: userdata, real: tl.Tensor, codes: tl.Tensor): table
+---@field sngan_generate fun(state: userdata, count: integer, seed: integer, progress?: function|false): tl.Tensor
+---@field sngan_save fun(state: userdata, path: string)
+---@field sngan_load fun(path: string): userdata
+---@field fidelity fun(gram: tl.Tensor, real: integer): number, number

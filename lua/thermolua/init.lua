@@ -1,5 +1,11 @@
 -- thermolua finds hidden defects in composites from flash thermography recordings.
 -- Each module below declares its public names through thermolua.api, which gathers them.
+
+-- LuaFileSystem makes a global of itself, and this library makes none.
+local global_lfs = rawget(_G, "lfs")
+require "lfs"
+rawset(_G, "lfs", global_lfs)
+
 require "thermolua.tensor"
 require "thermolua.tensor.math"
 require "thermolua.system"

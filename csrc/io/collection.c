@@ -1,7 +1,5 @@
 #include "io/collection.h"
 
-#include <string.h>
-
 #include "base/parallel.h"
 #include "base/size.h"
 
@@ -54,12 +52,6 @@ static void start_file(void *job, size_t file, size_t worker) {
         finish_file(work, file);
 }
 
-static tl_status name_the_file(tl_context *ctx, const char *path, const tl_context *failed) {
-    char cause[TL_MESSAGE_SIZE];
-    memcpy(cause, failed->message, sizeof cause);
-    return TL_FAIL(ctx, "%s: %s", path, cause);
-}
-
 static tl_status run_batch(tl_context *ctx, batch *work, size_t count) {
     TL_TRY(tl_parallel(ctx, count, start_file, work));
     for (size_t file = 0; file < count; file++) {
@@ -71,7 +63,7 @@ static tl_status run_batch(tl_context *ctx, batch *work, size_t count) {
         if (work->visit)
             TL_TRY(work->visit(work->listener, &own->source, failed ? own->context.message : NULL));
         else if (failed)
-            return name_the_file(ctx, work->parts[file].path, &own->context);
+            return TL_FAIL(ctx, "%s: %s", work->parts[file].path, own->context.message);
         tl_release(&own->context, NULL);
     }
     return TL_OK;
@@ -118,5 +110,5 @@ tl_status tl_read_parts(tl_context *ctx, const tl_read_options *options, const t
     tl_status status = tl_source_open(ctx, parts->path, options, &source);
     if (status == TL_OK)
         status = read_source(ctx, *options, &source, &parts->selection);
-    return status == TL_FAILED ? name_the_file(ctx, parts->path, ctx) : status;
+    return tl_name_place(ctx, status, "%s", parts->path);
 }

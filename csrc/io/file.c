@@ -38,6 +38,11 @@ tl_status tl_file_open(tl_context *ctx, const char *path, const tl_file **file) 
     return tl_file_read(ctx, opened, 0, tl_size_min(opened->size, TL_HEAD_SIZE), opened->head);
 }
 
+bool tl_file_ends_in(const tl_file *file, const char *ending) {
+    const char *own = strrchr(file->path, '.');
+    return own && strcasecmp(own, ending) == 0;
+}
+
 tl_status tl_file_read(tl_context *ctx, const tl_file *file, size_t offset, size_t count,
                        void *bytes) {
     if (tl_size_add(offset, count) > file->size)

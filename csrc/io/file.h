@@ -17,6 +17,9 @@ typedef struct {
 /* Opens a regular file that is not empty. The file lives in the arena, which closes it. */
 tl_status tl_file_open(tl_context *ctx, const char *path, const tl_file **file);
 
+/* Whether the name ends so, in either case. */
+bool tl_file_ends_in(const tl_file *file, const char *ending);
+
 /* Exactly `count` bytes from `offset`, or a failure. Polls. Threads may share the file. */
 tl_status tl_file_read(tl_context *ctx, const tl_file *file, size_t offset, size_t count,
                        void *bytes);

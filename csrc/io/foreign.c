@@ -53,6 +53,7 @@ static const struct {
     {SIGNATURE(0, "7z\xBC\xAF"), ARCHIVE("7-Zip")},
     {SIGNATURE(0, "Rar!\x1A"), ARCHIVE("RAR")},
     {SIGNATURE(0, "\x89HDF"), "an HDF5 file; save the array as NPY, TIFF or MAT"},
+    {SIGNATURE(0, "# Created by Octave"), "a file in Octave's own text format; save it with -v7"},
     {SIGNATURE(0, "AFF\0"), "an Agema AFF recording; " EXPORT_VALUES},
     {SIGNATURE(0, "AIO\0"), "an Agema PTW recording; " EXPORT_VALUES},
     {SIGNATURE(4, "N\0o\0r\0p\0i\0x"), "a NorPix sequence, and not FLIR's SEQ; " EXPORT_VALUES},
@@ -68,9 +69,9 @@ static bool is_bitmap(const tl_file *file) {
 }
 
 tl_status tl_refuse_foreign(tl_context *ctx, const tl_file *file) {
-    const char *ending = strrchr(file->path, '.'), *what = NULL;
-    for (size_t i = 0; ending && i < sizeof by_ending / sizeof *by_ending; i++)
-        if (strcasecmp(ending, by_ending[i].ending) == 0)
+    const char *what = NULL;
+    for (size_t i = 0; i < sizeof by_ending / sizeof *by_ending; i++)
+        if (tl_file_ends_in(file, by_ending[i].ending))
             what = by_ending[i].what;
     for (size_t i = 0; !what && i < sizeof by_content / sizeof *by_content; i++)
         if (memcmp(file->head + by_content[i].offset, by_content[i].bytes, by_content[i].size) == 0)

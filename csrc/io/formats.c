@@ -5,7 +5,8 @@
 #include "base/size.h"
 
 /* Those with a signature. Text has none, and is tried after the foreign formats. */
-static const tl_format *const formats[] = {&tl_format_tiff, &tl_format_npy};
+static const tl_format *const formats[] = {&tl_format_tiff, &tl_format_npy, &tl_format_png,
+                                           &tl_format_flir, &tl_format_ptw, &tl_format_mat};
 
 tl_status tl_source_open(tl_context *ctx, const char *path, const tl_read_options *options,
                          tl_source *source) {

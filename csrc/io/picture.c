@@ -9,11 +9,11 @@ static bool is_grey(const unsigned char *pixel, size_t size, size_t channels, si
     return true;
 }
 
-bool tl_palette_is_grey(const tl_palette *palette) {
-    for (size_t entry = 0; entry < TL_PALETTE_SIZE; entry++)
+const tl_palette *tl_palette_in_use(const tl_palette *palette, bool keep_indices) {
+    for (size_t entry = 0; keep_indices && entry < TL_PALETTE_SIZE; entry++)
         if (!is_grey(palette->rgb[entry], 1, 3, 1))
-            return false;
-    return true;
+            return NULL;
+    return palette;
 }
 
 static tl_status refuse_colour(tl_context *ctx, size_t row, size_t col) {

@@ -10,7 +10,8 @@ typedef struct {
     unsigned char rgb[TL_PALETTE_SIZE][3];
 } tl_palette;
 
-bool tl_palette_is_grey(const tl_palette *palette);
+/* The palette; or NULL, where it has colours and the indices are wanted, as they are for labels. */
+const tl_palette *tl_palette_in_use(const tl_palette *palette, bool keep_indices);
 
 typedef struct {
     tl_samples first;          /* channel */

@@ -22,6 +22,18 @@ void tl_note(tl_description *description, const char *format, ...) {
         snprintf(description->notes + used, room, "%s\n", note);
 }
 
+tl_status tl_name_place(tl_context *ctx, tl_status status, const char *format, ...) {
+    if (status != TL_FAILED)
+        return status;
+    char place[TL_MESSAGE_SIZE / 2], cause[TL_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(place, sizeof place, format, arguments);
+    va_end(arguments);
+    memcpy(cause, ctx->message, sizeof cause);
+    return TL_FAIL(ctx, "%s: %s", place, cause);
+}
+
 tl_status tl_cut_short(tl_context *ctx, const tl_read_options *options,
                        tl_description *description) {
     const size_t whole = description->frames;

@@ -78,6 +78,10 @@ typedef struct {
 void tl_note(tl_description *description, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* Puts a place, such as a frame, before the message of a failure. Returns the status. */
+tl_status tl_name_place(tl_context *ctx, tl_status status, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
 /* For `describe`, when the frame after description->frames whole ones is cut short: an error
  * that names it or, if the options allow, a note. */
 tl_status tl_cut_short(tl_context *ctx, const tl_read_options *options,

@@ -5,6 +5,7 @@
 
 #include "base/size.h"
 #include "io/formats.h"
+#include "io/list.h"
 #include "io/plain.h"
 
 enum { MOST_KINDS = 8 };
@@ -12,8 +13,7 @@ enum { MOST_KINDS = 8 };
 /* The pages that are stored alike. */
 typedef struct {
     tl_tiff_page page;
-    uint64_t *directories; /* where each is in the file */
-    size_t count, room;
+    tl_list directories; /* of uint64_t: where each is in the file */
     size_t uncompressed; /* how many of them */
 } page_kind;
 
@@ -65,21 +65,14 @@ static bool ends_within(TIFF *handle, const tl_file *file) {
 static tl_status add_page(tl_context *ctx, TIFF *handle, page_survey *survey) {
     const tl_tiff_page page = tl_tiff_page_of(handle);
     page_kind *kind = survey->kinds;
-    while (kind->count > 0 && memcmp(&kind->page, &page, sizeof page) != 0)
+    while (kind->directories.count > 0 && memcmp(&kind->page, &page, sizeof page) != 0)
         if (++kind == survey->kinds + MOST_KINDS)
             return TL_FAIL(ctx, "expected frames of one size and type, got pages of many");
-    if (kind->count == kind->room) {
-        kind->room = 2 * kind->room + 16;
-        TL_SCRATCH(ctx, uint64_t, larger, kind->room);
-        if (kind->count > 0)
-            memcpy(larger, kind->directories, kind->count * sizeof *larger);
-        kind->directories = larger;
-    }
-    survey->kind_count += kind->count == 0;
+    survey->kind_count += kind->directories.count == 0;
     kind->page = page;
-    kind->directories[kind->count++] = TIFFCurrentDirOffset(handle);
     kind->uncompressed += is_uncompressed(handle);
-    return TL_OK;
+    const uint64_t directory = TIFFCurrentDirOffset(handle);
+    return tl_list_append(ctx, &kind->directories, &directory, sizeof directory);
 }
 
 static tl_status survey_pages(tl_context *ctx, TIFF *handle, const tl_file *file,
@@ -106,7 +99,8 @@ static page_kind commonest_kind(const page_survey *survey) {
         const page_kind kind = survey->kinds[i];
         const bool larger =
             (size_t)kind.page.rows * kind.page.cols > (size_t)best.page.rows * best.page.cols;
-        if (kind.count > best.count || (kind.count == best.count && larger))
+        if (kind.directories.count > best.directories.count ||
+            (kind.directories.count == best.directories.count && larger))
             best = kind;
     }
     return best;
@@ -114,7 +108,7 @@ static page_kind commonest_kind(const page_survey *survey) {
 
 static tl_status go_to_frame(tl_context *ctx, const tiff_stack *stack, size_t frame) {
     TIFF *handle = stack->tiff->handle;
-    const uint64_t directory = stack->frames.directories[frame];
+    const uint64_t directory = ((uint64_t *)stack->frames.directories.items)[frame];
     if (TIFFCurrentDirOffset(handle) != directory && !TIFFSetSubDirectory(handle, directory))
         return TL_FAIL(ctx, "frame %zu is damaged (%s)", frame + 1, stack->tiff->problem);
     const tl_tiff_page page = tl_tiff_page_of(handle);
@@ -131,8 +125,9 @@ static bool find_contiguous(tiff_stack *stack) {
     stack->layout = (tl_plain_layout){.start = TIFFGetStrileOffset(handle, 0),
                                       .type = tl_tiff_sample_type(page)};
     stack->layout.type.big_endian = TIFFIsBigEndian(handle);
-    return stack->frames.count == 1 && is_uncompressed(handle) && !TIFFIsTiled(handle) &&
-           page.samples == 1 && page.bits % 8 == 0 && page.photometric != PHOTOMETRIC_PALETTE &&
+    return stack->frames.directories.count == 1 && is_uncompressed(handle) &&
+           !TIFFIsTiled(handle) && page.samples == 1 && page.bits % 8 == 0 &&
+           page.photometric != PHOTOMETRIC_PALETTE &&
            TIFFCurrentDirOffset(handle) < stack->layout.start;
 }
 
@@ -149,7 +144,7 @@ static tl_status describe_pages(tl_context *ctx, const tl_file *file, const page
         return TL_FAIL(
             ctx, "the header claims pages of %zu x %zu, which a file of %zu bytes cannot hold",
             description->cols, description->rows, file->size);
-    return tl_check_expansion(ctx, file, tl_size_mul(frames->count, page_bytes(page)));
+    return tl_check_expansion(ctx, file, tl_size_mul(frames->directories.count, page_bytes(page)));
 }
 
 static tl_status describe(tl_context *ctx, const tl_file *file, const tl_read_options *options,
@@ -162,7 +157,7 @@ static tl_status describe(tl_context *ctx, const tl_file *file, const tl_read_op
     page_survey survey = {0};
     TL_TRY(survey_pages(ctx, stack->tiff->handle, file, &survey));
     stack->frames = commonest_kind(&survey);
-    description->frames = stack->frames.count;
+    description->frames = stack->frames.directories.count;
     if (description->frames == 0)
         return survey.cut_short ? tl_cut_short(ctx, options, description)
                                 : TL_FAIL(ctx, "the TIFF holds only thumbnails");

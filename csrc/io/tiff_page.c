@@ -45,6 +45,10 @@ static tl_status check_samples(tl_context *ctx, tl_tiff_page page) {
     if (!tl_sample_is_known(type) || (is_packed(page) && !can_unpack))
         return TL_FAIL(ctx, "packed %d-bit samples of this kind are not read; export 16 or 32 bits",
                        page.bits);
+    /* Readers disagree on whether to invert these. Masks, which are often so stored, are not. */
+    if (is_packed(page) && page.bits > 1 && page.photometric == PHOTOMETRIC_MINISWHITE)
+        return TL_FAIL(ctx, "packed %d-bit samples with white as zero are not read; export 16 bits",
+                       page.bits);
     if (page.photometric > PHOTOMETRIC_PALETTE ||
         (page.photometric == PHOTOMETRIC_PALETTE && page.bits > 8))
         return TL_FAIL(
@@ -101,7 +105,7 @@ static tl_status find_palette(tl_context *ctx, TIFF *handle, bool keep_indices, 
         shift = maps[i % 3][i / 3] > UINT8_MAX ? 8 : shift;
     for (size_t i = 0; i < 3 * entries; i++)
         palette->rgb[i / 3][i % 3] = (unsigned char)(maps[i % 3][i / 3] >> shift);
-    tiles->pixels.palette = keep_indices && !tl_palette_is_grey(palette) ? NULL : palette;
+    tiles->pixels.palette = tl_palette_in_use(palette, keep_indices);
     return TL_OK;
 }
 

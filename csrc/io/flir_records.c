@@ -43,6 +43,20 @@ static void take_entry(fields entry, size_t start, tl_flir_block *block) {
         block->camera = record;
 }
 
+/* Cameras pad JPEG-LS data to a multiple of 8 bytes, and some leave that off the last frame. */
+static tl_status forgive_padding(tl_context *ctx, const tl_file *file, tl_flir_block *block) {
+    enum { PADDING = 8 };
+    const size_t missing = block->end - file->size;
+    if (missing >= PADDING || block->pixels.size < PADDING ||
+        block->pixels.start + block->pixels.size != block->end)
+        return TL_OK;
+    unsigned char tail[PADDING];
+    TL_TRY(tl_file_read(ctx, file, file->size - sizeof tail, sizeof tail, tail));
+    block->cut_short = !memmem(tail, sizeof tail, "\xFF\xD9", 2); /* the end of the data */
+    block->pixels.size -= missing;
+    return TL_OK;
+}
+
 tl_status tl_flir_read_block(tl_context *ctx, const tl_file *file, size_t start,
                              tl_flir_block *block) {
     *block = (tl_flir_block){.cut_short = true};
@@ -67,7 +81,7 @@ tl_status tl_flir_read_block(tl_context *ctx, const tl_file *file, size_t start,
     for (size_t entry = 0; entry < entries; entry++)
         take_entry((fields){bytes + entry * ENTRY_BYTES, header.big_endian}, start, block);
     block->cut_short = block->end > file->size;
-    return TL_OK;
+    return block->cut_short ? forgive_padding(ctx, file, block) : TL_OK;
 }
 
 tl_status tl_flir_read_image(tl_context *ctx, const tl_file *file, tl_flir_record record,

@@ -185,7 +185,13 @@ static size_t keep_wanted(tl_mat_array *arrays, size_t count, const char *wanted
     return kept;
 }
 
-static void note_gaps(tl_mat_candidate chosen, tl_description *description) {
+static void note_choice(tl_mat_candidate chosen, const tl_mat_array *arrays, size_t count,
+                        tl_description *description) {
+    size_t pictures = 0;
+    for (size_t i = 0; i < count; i++)
+        pictures += kind_of(arrays[i].variable) >= IMAGE;
+    if (pictures > chosen.count)
+        tl_note(description, "of the file's arrays, %s was taken", candidate_name(chosen));
     for (size_t i = 1; i < chosen.count; i++)
         if (chosen.arrays[i].number != chosen.arrays[i - 1].number + 1) {
             tl_note(description, "the numbering of the frames has gaps, the first after %s",
@@ -215,9 +221,7 @@ tl_status tl_mat_choose(tl_context *ctx, mat_t *mat, const char *wanted,
                        "several variables could be meant: %s; choose one, as in variable = \"%s\"",
                        best.listing, candidate_name(best.first));
     *chosen = best.first;
-    if (kept > chosen->count)
-        tl_note(description, "of the file's variables, %s was taken", candidate_name(*chosen));
-    note_gaps(*chosen, description);
+    note_choice(*chosen, all.items, kept, description);
     return TL_OK;
 }
 

@@ -40,10 +40,11 @@ end
 ---@field paths string[]
 ---@field path string the first
 ---@field frames number as judged from the first
+---@field stacks? boolean whether each file is a recording in itself
 ---@field problem? string
 
----The series of files, those with the most frames first. A lone file of labels counts for less
----than any other, and one that cannot be read for nothing.
+---The series of files, those with the most frames first. Labels and the like count for less, and
+---a lone file that cannot be read for nothing.
 ---@param paths string[]
 ---@param settings table
 ---@return tl.FileSeries[]
@@ -64,6 +65,8 @@ local function ranked_series(paths, settings)
     series.frames, series.problem = frames * #series.paths, found.problem
     if is_companion(names.series(series.path)) then
       series.frames = series.frames / CLEAR_LEAD
+    else
+      series.stacks = frames > 1
     end
   end
   table.sort(all, function(a, b)
@@ -84,7 +87,11 @@ local function main_series(path, paths, settings)
   end
   for _, series in ipairs(ranked) do
     local lone_picture = series.frames <= 1 and best.frames > 1
-    if series.frames * CLEAR_LEAD > best.frames and not lone_picture then
+    if
+      series.stacks
+      or series == best
+      or (series.frames * CLEAR_LEAD > best.frames and not lone_picture)
+    then
       local more = #series.paths > 1 and (" (%d files)"):format(#series.paths) or ""
       rivals[#rivals + 1] = names.base(series.path) .. more
     end

@@ -8,12 +8,21 @@ local metadata = {}
 
 local FORMAT = { name = "thermolua sequence", version = 1 }
 
+local WINDOW = options.record {
+  { "x", types.integer(1), "the first column", required = true },
+  { "y", types.integer(1), "the first row", required = true },
+  { "bin", types.integer(1), "the side of a block", required = true },
+  { "rows", types.integer(1), "of the full frame" },
+  { "cols", types.integer(1), "of the full frame" },
+}
+
 ---@type tl.Parameter[]
 local FIELDS = {
   { "times", types.list(types.number()), "seconds" },
   { "unit", types.string, "of the values" },
   { "pixel_mm", types.positive, "the side of a pixel" },
   { "saturation", types.number(), "in the unit of the values" },
+  { "window", WINDOW, "where it lies in the full frame" },
   { "prepared", types.table, "what prepare did" },
 }
 
@@ -21,11 +30,8 @@ local FIELDS = {
 ---@return string json
 function metadata.encode(seq)
   local fields = options.pick(FIELDS, seq)
-  fields.times = seq.times and types.check(types.vector, seq.times, "seq.times"):totable()
+  fields.times = seq.times and seq.times:totable()
   fields = options.resolve(FIELDS, fields)
-  if fields.times and #fields.times ~= #seq.frames then
-    errors.raise("expected a time for each of %d frames, got %d", #seq.frames, #fields.times)
-  end
   fields.shape = seq.frames:shape()
   return json.document(FORMAT, fields)
 end

@@ -32,14 +32,6 @@ local FRAME_SHAPE = positions_where("{ rows, cols } or { frames, rows, cols }", 
   return #list == 2 or #list == 3
 end)
 
-local RECTANGLE = options.record(rectangle.FIELDS)
-
----"x,y,width,height"
-function RECTANGLE.parse(text)
-  local list = POSITIONS.parse(text)
-  return #list == 4 and { x = list[1], y = list[2], width = list[3], height = list[4] } or nil
-end
-
 local SHARE = types.where("a number above 0 and at most 1", "number", function(value)
   return types.positive.accept(value) and value <= 1
 end, tonumber)
@@ -76,7 +68,7 @@ local LAYOUT = {
 local SELECTION = {
   { "frames", RANGE, "the first and last frame to read" },
   { "step", POSITION, "reads every step-th frame; fps stays that of the file", default = 1 },
-  { "crop", RECTANGLE, "the rectangle to read: x, y, width, height" },
+  { "crop", rectangle.type, "the rectangle to read: x, y, width, height" },
   { "pattern", types.string, 'the files to take from a folder, such as "frame_*.csv"' },
   { "scale", SCALE, "multiplies the stored values, as 0.04 does for FLIR's linear TIFF" },
   { "offset", types.number(), "is added after the scale, such as -273.15" },

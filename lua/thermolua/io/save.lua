@@ -81,7 +81,7 @@ topic.define {
   end,
 }
 
-sequence.Sequence.define {
+sequence.define {
   name = "save",
   summary = "Writes the recording as .tif, .mat or .npy.",
   details = "TIFF and MAT keep the times, unit, pixel size, saturation level and what prepare "
@@ -89,7 +89,6 @@ sequence.Sequence.define {
   arguments = { { "path", types.path, "its ending picks the format" } },
   example = 'seq:save "copy.tif"',
   run = function(seq, path)
-    types.check(types.stack, seq.frames, "seq.frames")
     save(SEQUENCE_WRITERS, ".tif, .mat or .npy", path, seq)
   end,
 }

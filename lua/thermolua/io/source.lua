@@ -5,6 +5,7 @@ local folder = require "thermolua.io.folder"
 local lfs = require "lfs"
 local metadata = require "thermolua.io.metadata"
 local names = require "thermolua.io.names"
+local rectangle = require "thermolua.rectangle"
 
 ---A file, and its frames `first`, `first + step`, ... of which there are `count`.
 ---@class tl.SourceFile: tl.FileDescription
@@ -12,8 +13,9 @@ local names = require "thermolua.io.names"
 ---@field before integer the frames in the files before it
 ---@field first integer
 ---@field count integer
----@field times? number[] these two from our own metadata
----@field prepared? table
+---@field times? number[] these three from our own metadata
+---@field window? tl.Window
+---@field prepared? tl.Preparation
 
 local source = {}
 
@@ -127,14 +129,8 @@ end
 ---@param step integer
 ---@return tl.FileWindow
 function source.window(file, area, step)
-  area = area or { x = 1, y = 1 }
-  local width = area.width or math.max(1, file.cols - area.x + 1)
-  local height = area.height or math.max(1, file.rows - area.y + 1)
-  if width > file.cols - area.x + 1 or height > file.rows - area.y + 1 then
-    local asked = ("%d x %d pixels from x = %d, y = %d"):format(width, height, area.x, area.y)
-    errors.raise("%s do not fit into the image of %d x %d", asked, file.cols, file.rows)
-  end
-  return { x = area.x, y = area.y, width = width, height = height, step = step }
+  local window = rectangle.within(area or { x = 1, y = 1 }, file.rows, file.cols)
+  return { x = window.x, y = window.y, width = window.width, height = window.height, step = step }
 end
 
 return source

@@ -47,6 +47,10 @@ static tl_read_options check_options(lua_State *L) {
     options.plain_array = tl_field_boolean(L, OPTIONS, "plain_array");
     options.separator = optional_string(L, "separator", "")[0];
     options.decimal = optional_string(L, "decimal", "")[0];
+    static const char *const numberings[] = {"none", "top", "left", "both", NULL};
+    if (tl_has_field(L, OPTIONS, "numbering"))
+        options.numbering =
+            TL_NUMBERING_NONE + tl_field_choice(L, OPTIONS, "numbering", numberings);
     options.variable = optional_string(L, "variable", NULL);
     options.counts = tl_field_boolean(L, OPTIONS, "counts");
     options.scene =

@@ -12,7 +12,7 @@ enum { HEADER_BYTES = 128, TAG_BYTES = 8, VERSION_5 = 0x0100, VERSION_7_3 = 0x02
 enum { MI_COMPRESSED = 15, CHUNK_BYTES = 256 << 10 };
 
 /* What the child may use, far above what a sound file needs. */
-enum { LEAST_SECONDS = 10, BYTES_PER_SECOND = 50 << 10 };
+enum { LEAST_SECONDS = 2, BYTES_PER_SECOND = 50 << 10 };
 enum { LEAST_MEMORY = 512 << 20, MEMORY_PER_BYTE = 10000 };
 
 static bool is_big_endian(const tl_file *file) {

@@ -20,6 +20,30 @@ static void keep_complaint(int level, char *message) {
         snprintf(complaint, sizeof complaint, "%s", message);
 }
 
+#if __has_include(<hdf5.h>)
+#include <hdf5.h>
+
+static herr_t keep_string(hid_t from, hid_t to, H5T_cdata_t *conversion, size_t count,
+                          size_t stride, size_t background_stride, void *buffer, void *background,
+                          hid_t properties) {
+    (void)count, (void)stride, (void)background_stride, (void)buffer, (void)background,
+        (void)properties;
+    if (conversion->command != H5T_CONV_INIT)
+        return 0;
+    const bool applies = H5Tget_size(from) == H5Tget_size(to) && H5Tis_variable_str(from) == 0;
+    return applies ? 0 : -1;
+}
+
+/* Python's writers of version 7.3 pad the name of a class where MATLAB terminates it. matio has
+ * HDF5 convert the one into the other, which makes "doubl" of "double"; so that is turned off. */
+static void keep_class_names_whole(void) {
+    H5Tregister(H5T_PERS_SOFT, "keep", H5T_C_S1, H5T_C_S1, keep_string);
+}
+#else
+static void keep_class_names_whole(void) {
+}
+#endif
+
 static tl_status check_matio(tl_context *ctx, bool succeeded) {
     if (succeeded && !complaint[0])
         return TL_OK;
@@ -108,6 +132,12 @@ static tl_status send_slab(tl_context *ctx, const tl_channel *channel, mat_t *ma
                            tl_mat_candidate chosen, const tl_selection *selection, size_t *index) {
     const size_t frame = tl_selected_frame(selection, *index);
     matvar_t *variable = chosen.arrays[chosen.count > 1 ? frame : 0].variable;
+    /* matio misplaces the slabs of more than three axes in older files, whose frames lie end to
+     * end. */
+    if (variable->rank > 3 && Mat_GetVersion(mat) != MAT_FT_MAT73) {
+        variable->dims[2] = tl_mat_frames(variable);
+        variable->rank = 3;
+    }
     const tl_sample_type type = type_of(variable);
     const size_t col_bytes = variable->dims[0] * type.size;
     const size_t frame_bytes = variable->dims[1] * col_bytes;
@@ -130,6 +160,8 @@ tl_status tl_mat_serve(tl_context *ctx, const tl_channel *channel, const void *j
     Mat_LogInitFunc("thermolua", keep_complaint);
     mat_t *mat = Mat_Open(request->file->path, MAT_ACC_RDONLY);
     TL_TRY(check_matio(ctx, mat != NULL));
+    if (Mat_GetVersion(mat) == MAT_FT_MAT73)
+        keep_class_names_whole();
     tl_description description = {0};
     tl_mat_candidate chosen;
     TL_TRY(tl_mat_choose(ctx, mat, request->options->variable, &description, &chosen));

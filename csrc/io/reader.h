@@ -17,14 +17,24 @@ typedef struct {
     double reflected_c, air_c, window_c;
 } tl_scene;
 
+/* The edges of a table of text that number its columns or rows. */
+typedef enum {
+    TL_NUMBERING_UNKNOWN,
+    TL_NUMBERING_NONE,
+    TL_NUMBERING_TOP,
+    TL_NUMBERING_LEFT,
+    TL_NUMBERING_BOTH
+} tl_numbering;
+
 typedef struct {
-    size_t frame_limit;   /* no later frame is wanted, so `describe` may stop counting here */
-    bool whole_frames;    /* leave out a last frame that is cut short */
-    bool plain_array;     /* numbers are wanted as they are stored, and need not be a recording */
-    char separator;       /* text: between values, ' ' for any run of blanks; 0 to detect it */
-    char decimal;         /* text: '.' or ','; 0 to detect it */
-    const char *variable; /* MATLAB: which to take; NULL for the only candidate */
-    bool counts;          /* FLIR: do not convert to temperature */
+    size_t frame_limit;     /* no later frame is wanted, so `describe` may stop counting here */
+    bool whole_frames;      /* leave out a last frame that is cut short */
+    bool plain_array;       /* numbers are wanted as they are stored, and need not be a recording */
+    char separator;         /* text: between values, ' ' for any run of blanks; 0 to detect it */
+    char decimal;           /* text: '.' or ','; 0 to detect it */
+    tl_numbering numbering; /* text */
+    const char *variable;   /* MATLAB: which to take; NULL for the only candidate */
+    bool counts;            /* FLIR: do not convert to temperature */
     tl_scene scene;
     struct {
         size_t rows, cols; /* 0 unless the file is to be taken as raw binary */

@@ -75,7 +75,8 @@ static tl_shape parse_shape(const char *text, tl_tiff_page page) {
             break;
         shape.rank++;
     }
-    const bool fits = shape.rank > 0 && shape.extent[shape.rank - 1] == page.cols &&
+    const bool fits = page.samples == 1 && shape.rank > 0 &&
+                      shape.extent[shape.rank - 1] == page.cols &&
                       (shape.rank > 1 ? shape.extent[shape.rank - 2] : 1) == page.rows;
     return fits ? shape : (tl_shape){0};
 }

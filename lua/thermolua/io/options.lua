@@ -56,6 +56,11 @@ local LAYOUT = {
   { "variable", types.string, 'MATLAB: the array to take, such as "result.cube"' },
   { "separator", SEPARATOR, "text: what stands between values, if it is not to be detected" },
   { "decimal", types.choice(".", ","), "text: the decimal mark, if it is not to be detected" },
+  {
+    "numbering",
+    types.choice("none", "top", "left", "both"),
+    "text: the edges of the table that number its columns or rows, if that is not to be detected",
+  },
   { "raw_shape", FRAME_SHAPE, "takes the file as bare numbers, in frames of { rows, cols }" },
   { "raw_type", RAW_TYPE, "of the bare numbers" },
   { "raw_big_endian", types.boolean, "the bare numbers have their highest byte first" },

@@ -1,36 +1,31 @@
-/* Kernel PCA of a matrix, and of a recording's pixels. */
+/* Kernel PCA of the columns of a scaled matrix. */
 #include <float.h>
 #include <lauxlib.h>
 
 #include "bind/arguments.h"
 #include "bind/call.h"
+#include "bind/scaled.h"
 #include "bind/storage.h"
 #include "bind/topic.h"
 #include "learn/kernel_pca.h"
 #include "linalg/matrix.h"
 #include "linalg/product.h"
-#include "thermal/normalize.h"
 
-/* The stack of both solvers. */
-enum { DATA = 1, OPTIONS, PROGRESS, RESULT };
+static double number_or_zero(lua_State *L, int index, const char *key) {
+    return tl_has_field(L, index, key) ? tl_field_number(L, index, key, DBL_TRUE_MIN, DBL_MAX) : 0;
+}
 
-/* Frames that are scaled to 0..1 and differ by less than this differ by float32's rounding. */
-static const double FRAME_RESOLUTION = 1e-6;
-
-static tl_kernel_options check_options(lua_State *L, size_t features) {
+static tl_kernel_options check_options(lua_State *L, int index) {
     static const char *const solvers[] = {"landmarks", "exact", NULL};
-    if (features > TL_KERNEL_MAX_FEATURES)
-        tl_raise(L, "a sample may have at most %d values, got %zu", TL_KERNEL_MAX_FEATURES, features);
-    luaL_checktype(L, OPTIONS, LUA_TTABLE);
-    lua_settop(L, PROGRESS);
-    lua_getfield(L, OPTIONS, "seed");
+    luaL_checktype(L, index, LUA_TTABLE);
+    lua_getfield(L, index, "seed");
     const uint64_t seed = (uint64_t)luaL_checkinteger(L, -1);
     lua_pop(L, 1);
-    return (tl_kernel_options){
-        .tau = tl_has_field(L, OPTIONS, "tau") ? tl_field_number(L, OPTIONS, "tau", DBL_MIN, DBL_MAX) : 0,
-        .center = tl_field_boolean(L, OPTIONS, "center"),
-        .exact = tl_field_choice(L, OPTIONS, "solver", solvers) == 1,
-        .seed = seed};
+    return (tl_kernel_options){.tau = number_or_zero(L, index, "tau"),
+                               .resolution = number_or_zero(L, index, "resolution"),
+                               .center = tl_field_boolean(L, index, "center"),
+                               .exact = tl_field_choice(L, index, "solver", solvers) == 1,
+                               .seed = seed};
 }
 
 /* A new matrix, as a field of the table on top of the stack. */
@@ -44,16 +39,6 @@ static void set_vector(lua_State *L, const char *key, const double *values, size
     const tl_tensor vector = tl_push_tensor(L, TL_FLOAT64, TL_SHAPE(length));
     tl_tensor_write(&vector, 0, length, values);
     lua_setfield(L, -2, key);
-}
-
-/* Pushes the result, a table, and gives its scores. */
-static tl_matrix push_result(lua_State *L, size_t samples) {
-    const size_t components = tl_field_size(L, OPTIONS, "components", 1, TL_KERNEL_MAX_COMPONENTS);
-    if (components > samples)
-        tl_raise(L, "components must be at most the number of samples, %zu, got %zu", samples,
-                 components);
-    lua_newtable(L);
-    return set_matrix(L, "scores", components, samples);
 }
 
 /* The callbacks below fill the result while the fit's scratch memory lasts. */
@@ -88,58 +73,47 @@ static int describe_model(lua_State *L) {
     return 0;
 }
 
-static tl_status fit_matrix(tl_context *ctx, tl_call *call, tl_tensor x, tl_kernel_options options, tl_matrix scores) {
+typedef struct {
+    tl_scaled x;
+    tl_kernel_options options;
+    bool keep_model;
+    tl_matrix scores;
+    int result; /* its place on the stack */
+} request;
+
+static tl_status fit_and_describe(tl_context *ctx, tl_call *call, const request *asked) {
     kept_model kept;
-    TL_TRY(tl_kernel_pca(ctx, &(tl_scaled){.values = tl_transposed(x)}, options, scores, &kept.fit));
-    TL_TRY(tl_call_back(call, describe_fit, &kept.fit, RESULT));
-    TL_TRY(tl_call_back(call, describe_model, &kept, RESULT));
+    TL_TRY(tl_kernel_pca(ctx, &asked->x, asked->options, asked->scores, &kept.fit));
+    TL_TRY(tl_call_back(call, describe_fit, &kept.fit, asked->result));
+    if (!asked->keep_model)
+        return TL_OK;
+    TL_TRY(tl_call_back(call, describe_model, &kept, asked->result));
     TL_TRY(tl_scaled_copy(ctx, &kept.fit.model.points.values, tl_matrix_view(kept.points)));
     return tl_matrix_copy(ctx, tl_matrix_view(kept.fit.model.weights), kept.weights);
 }
 
-/* Any view of finite numbers, [samples, features]. */
-static tl_tensor check_samples(lua_State *L) {
-    const tl_tensor x = tl_check_tensor(L, DATA, "X");
-    if (x.shape.rank != 2)
-        tl_raise(L, "X must be a matrix, got the shape %s", tl_shape_text(x.shape).text);
-    tl_check_finite(L, DATA, "X");
-    return x;
-}
-
 static int kernel_pca(lua_State *L) {
-    const tl_tensor x = check_samples(L);
-    const tl_kernel_options options = check_options(L, x.shape.extent[1]);
-    const tl_matrix scores = push_result(L, x.shape.extent[0]);
-    TL_CALL(L, PROGRESS, fit_matrix(ctx, &call, x, options, scores));
-    return 1;
-}
-
-static tl_status fit_pixels(tl_context *ctx, tl_call *call, tl_stack stack, tl_normalization how,
-                            tl_kernel_options options, tl_matrix scores) {
-    tl_scaled pixels;
-    tl_kernel_fit fit;
-    options.resolution = FRAME_RESOLUTION;
-    TL_TRY(tl_normalize(ctx, stack, how, &pixels));
-    TL_TRY(tl_kernel_pca(ctx, &pixels, options, scores, &fit));
-    return tl_call_back(call, describe_fit, &fit, RESULT);
-}
-
-static int kpct(lua_State *L) {
-    const tl_stack stack = tl_check_stack(L, DATA, "the frames");
-    const tl_kernel_options options = check_options(L, stack.frames);
-    const tl_normalization how = tl_field_choice(L, OPTIONS, "normalize", tl_normalization_names);
-    const tl_matrix scores = push_result(L, tl_stack_pixels(stack));
-    TL_CALL(L, PROGRESS, fit_pixels(ctx, &call, stack, how, options, scores));
+    enum { X = 1, OPTIONS, PROGRESS };
+    lua_settop(L, PROGRESS);
+    request asked = {.options = check_options(L, OPTIONS)};
+    asked.x = tl_check_scaled(L, X);
+    asked.keep_model = tl_field_boolean(L, OPTIONS, "keep_model");
+    const size_t components = tl_field_size(L, OPTIONS, "components", 1, TL_KERNEL_MAX_COMPONENTS);
+    lua_newtable(L);
+    asked.result = lua_gettop(L);
+    asked.scores = set_matrix(L, "scores", components, tl_scaled_cols(&asked.x));
+    TL_CALL(L, PROGRESS, fit_and_describe(ctx, &call, &asked));
     return 1;
 }
 
 static int kernel_transform(lua_State *L) {
-    enum { POINTS = 2, ORIGIN, GAIN, WEIGHTS, BIASES, REPORT };
-    lua_settop(L, REPORT);
-    const tl_tensor x = check_samples(L);
+    enum { X = 1, POINTS, ORIGIN, GAIN, WEIGHTS, BIASES, PROGRESS };
+    lua_settop(L, PROGRESS);
+    const tl_tensor x = tl_check_matrix_view(L, X, "X");
+    tl_check_finite(L, X, "X");
     const tl_matrix points = tl_check_matrix(L, POINTS, "the model's points");
     if (x.shape.extent[1] != points.rows)
-        tl_raise(L, "X must have the %zu columns that the model was fitted to, got %zu", points.rows,
+        tl_raise(L, "X must have the model's %zu columns, got %zu", points.rows,
                  x.shape.extent[1]);
     const tl_samples samples = {
         {.values = tl_transposed(x),
@@ -152,14 +126,13 @@ static int kernel_transform(lua_State *L) {
         .weights = weights,
         .biases = tl_check_vector(L, BIASES, "the model's biases", weights.rows)};
     const tl_matrix scores = tl_push_matrix(L, weights.rows, x.shape.extent[0]);
-    TL_CALL(L, REPORT, tl_kernel_transform(ctx, &model, &samples, scores));
+    TL_CALL(L, PROGRESS, tl_kernel_transform(ctx, &model, &samples, scores));
     return 1;
 }
 
 TL_TOPIC(L) {
     static const luaL_Reg functions[] = {{"kernel_pca", kernel_pca},
                                          {"kernel_transform", kernel_transform},
-                                         {"kpct", kpct},
                                          {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

@@ -12,9 +12,15 @@
 #include "linalg/product.h"
 #include "linalg/sign.h"
 
-/* A rank is the number of landmarks plus one, for the constant. Up to ALWAYS_AFFORDED it is tried
- * whatever the work; beyond MOST_RANK, Cholesky's factorisation would be deaf to Ctrl-C. */
-enum { FIRST_RANK = 256, ALWAYS_AFFORDED = 512, MOST_RANK = 3072, RANK_PER_COMPONENT = 4 };
+/* A rank is the number of landmarks plus one, for the constant. Beyond MOST_RANK, Cholesky's
+ * factorisation would be deaf to Ctrl-C for too long. */
+enum { LEAST_STEP = 128, STEP_PER_COMPONENT = 4, MOST_RANK = 3072 };
+
+/* With more, one tile would be deaf to Ctrl-C for too long. */
+enum { MOST_FEATURES = 100000 };
+
+/* Components beyond those asked for are refined too, since close ones may yet change places. */
+enum { SPARE_COMPONENTS = 2 };
 
 /* The residual bounds an eigenvalue's relative error, and is usually about twice that error. */
 static const double TOLERANCE = 0.008;
@@ -25,7 +31,9 @@ static const double MOST_WORK = 3e12;
 typedef struct {
     tl_kernel_problem problem;
     tl_landmarks landmarks;
+    size_t components; /* asked for; with landmarks, the scores have SPARE_COMPONENTS more */
     tl_matrix scores;
+    double missed; /* by the landmarks, of the trace */
     tl_kernel_fit *fit;
 } solver;
 
@@ -52,7 +60,7 @@ static size_t count_above(const solver *s, double share) {
 
 /* Moves on to float64 if float32's rounding would show in the last component. */
 static bool raise_precision(solver *s) {
-    if (s->problem.precision == TL_FLOAT64 || count_above(s, 1e-4) == s->scores.rows)
+    if (s->problem.precision == TL_FLOAT64 || count_above(s, 1e-4) >= s->components)
         return false;
     s->problem.precision = TL_FLOAT64;
     return true;
@@ -83,14 +91,16 @@ static tl_status score(tl_context *ctx, const solver *s) {
 /* Starts from the scores of the landmarks, if there are any. */
 static tl_status solve_exactly(tl_context *ctx, solver *s) {
     tl_kernel_model *model = &s->fit->model;
-    TL_SCRATCH_MATRIX(ctx, weights, s->scores.rows, s->scores.cols);
+    const tl_matrix guesses = tl_rows(s->scores, 0, s->fit->rank);
+    TL_SCRATCH_MATRIX(ctx, weights, s->components, s->scores.cols);
+    s->scores.rows = s->components;
     model->points = s->problem.survey.samples;
     model->weights = weights;
     if (s->fit->landmarks == 0)
         s->problem.precision = TL_FLOAT64;
     else
         raise_precision(s);
-    TL_TRY(tl_kernel_exact(ctx, &s->problem, tl_rows(s->scores, 0, s->fit->rank), model));
+    TL_TRY(tl_kernel_exact(ctx, &s->problem, guesses, model));
     for (size_t c = 0; c < weights.rows && model->eigenvalues[c] > 0; c++) {
         double *row = tl_row(weights, c);
         if (s->problem.center)
@@ -101,53 +111,73 @@ static tl_status solve_exactly(tl_context *ctx, solver *s) {
     return score(ctx, s);
 }
 
-/* A component of 0 cannot be checked on rows. It is believed if the landmarks miss next to nothing. */
 static tl_status fit_landmarks(tl_context *ctx, solver *s) {
+    tl_kernel_model *model = &s->fit->model;
+    TL_SCRATCH_MATRIX(ctx, weights, s->scores.rows, s->landmarks.centres.cols);
+    s->fit->landmarks = weights.cols;
+    model->points = tl_samples_like(s->landmarks.samples, s->landmarks.centres);
+    model->weights = weights;
+    TL_TRY(tl_nystrom(ctx, &s->problem, &s->landmarks, model, &s->missed));
+    return score(ctx, s);
+}
+
+/* A component of 0 cannot be checked on rows. It is believed if the landmarks miss next to nothing. */
+static tl_status check(tl_context *ctx, solver *s) {
     tl_kernel_fit *fit = s->fit;
-    double missed;
-    TL_TRY(tl_nystrom(ctx, &s->problem, &s->landmarks, &fit->model, &missed));
-    TL_TRY(score(ctx, s));
-    if (fit->rank < s->scores.rows && missed > 1e-9 * s->problem.survey.spread + 1e-12)
+    const tl_matrix asked = tl_rows(s->scores, 0, tl_size_min(fit->rank, s->components));
+    if (asked.rows < s->components && s->missed > 1e-9 * s->problem.survey.spread + 1e-12)
         fit->residual = 1;
     else
-        TL_TRY(tl_kernel_residual(ctx, &s->problem, &s->landmarks, tl_rows(s->scores, 0, fit->rank),
-                                  fit->model.eigenvalues, &fit->residual));
+        TL_TRY(tl_kernel_residual(ctx, &s->problem, &s->landmarks, asked, fit->model.eigenvalues,
+                                  &fit->residual));
     fit->converged = fit->residual <= TOLERANCE;
     return TL_OK;
 }
 
-static tl_status try_rank(tl_context *ctx, solver *s, size_t rank) {
-    TL_TRY(tl_landmarks_grow(ctx, &s->landmarks, rank - 1));
-    TL_SCRATCH_MATRIX(ctx, weights, s->scores.rows, rank - 1);
-    s->fit->landmarks = rank - 1;
-    s->fit->model.points = tl_samples_like(s->landmarks.samples, s->landmarks.centres);
-    s->fit->model.weights = weights;
+static tl_status fit_and_check(tl_context *ctx, solver *s) {
     TL_TRY(fit_landmarks(ctx, s));
-    return !s->fit->converged && raise_precision(s) ? fit_landmarks(ctx, s) : TL_OK;
+    TL_TRY(check(ctx, s));
+    if (s->fit->converged || !raise_precision(s))
+        return TL_OK;
+    TL_TRY(fit_landmarks(ctx, s));
+    return check(ctx, s);
 }
 
-/* The residual falls about as 1 / rank. The result is `rank` itself at the limit. */
-static size_t next_rank(const solver *s, size_t rank) {
-    const double growth = fmin(fmax(1.25 * s->fit->residual / TOLERANCE, 1.5), 4);
+/* Refining comes first. Where it has been tried, half of the new landmarks are plain ones. */
+static tl_status add_landmarks(tl_context *ctx, solver *s, size_t rank, bool refined) {
+    if (s->fit->rank == 0)
+        return tl_landmarks_grow(ctx, &s->landmarks, rank - 1);
+    if (refined)
+        TL_TRY(tl_landmarks_grow(ctx, &s->landmarks, (s->fit->landmarks + rank) / 2));
+    return tl_landmarks_refine(ctx, &s->landmarks, tl_rows(s->scores, 0, s->fit->rank), rank - 1);
+}
+
+/* The result is `rank` itself at the limit. */
+static size_t next_rank(const solver *s, size_t rank, bool refined) {
+    const double growth = refined ? fmin(fmax(1.25 * s->fit->residual / TOLERANCE, 1.5), 3) : 1.5;
     size_t next = tl_size_min(tl_size_round_up((size_t)(growth * (double)rank), TL_STRIP), MOST_RANK);
-    while (next > ALWAYS_AFFORDED && next > rank && landmark_work(s, next) > MOST_WORK)
+    while (next > rank && landmark_work(s, next) > MOST_WORK)
         next -= TL_STRIP;
     return 4 * next >= 5 * rank ? next : rank;
 }
 
 static tl_status solve(tl_context *ctx, solver *s, bool exact) {
-    size_t rank = tl_size_max(FIRST_RANK, tl_size_round_up(RANK_PER_COMPONENT * s->scores.rows, TL_STRIP));
-    if (s->scores.cols <= 2 * rank)
+    const size_t features = tl_samples_features(&s->problem.survey.samples);
+    const size_t step = tl_size_round_up(tl_size_max(LEAST_STEP, STEP_PER_COMPONENT * s->scores.rows), TL_STRIP);
+    /* The first fit only guides the next landmarks. It should have one for each feature. */
+    const size_t first = tl_size_max(step, tl_size_round_up(tl_size_min(features, 2 * LEAST_STEP), TL_STRIP));
+    if (s->scores.cols <= 2 * (first + step))
         return solve_exactly(ctx, s);
-    /* A rough clustering first, which shows where the samples are that need landmarks most. */
-    TL_TRY(tl_landmarks_grow(ctx, &s->landmarks, rank / 8));
-    for (;;) {
-        TL_TRY(try_rank(ctx, s, rank));
+    TL_TRY(tl_landmarks_grow(ctx, &s->landmarks, first - 1));
+    TL_TRY(fit_landmarks(ctx, s));
+    for (size_t round = 0, rank = first + step;; round++) {
+        TL_TRY(add_landmarks(ctx, s, rank, round > 1));
+        TL_TRY(fit_and_check(ctx, s));
         if (exact)
             return solve_exactly(ctx, s);
         if (s->fit->converged)
             return TL_OK;
-        const size_t next = next_rank(s, rank);
+        const size_t next = next_rank(s, rank, round > 0);
         if (next == rank)
             return exact_work(s) <= MOST_WORK ? solve_exactly(ctx, s) : TL_OK;
         /* An attempt may fail and be followed by a dearer one, so it counts threefold. */
@@ -169,20 +199,33 @@ static tl_status orient(tl_context *ctx, const tl_kernel_model *model, tl_matrix
 
 tl_status tl_kernel_pca(tl_context *ctx, const tl_scaled *x, tl_kernel_options options,
                         tl_matrix scores, tl_kernel_fit *fit) {
-    solver s = {.problem = {.center = options.center, .precision = x->values.dtype},
-                .scores = scores,
-                .fit = fit};
-    const tl_kernel_survey *survey = &s.problem.survey;
-    TL_TRY(tl_survey_samples(ctx, x, options.tau, options.resolution, &s.problem.survey));
-    TL_SCRATCH(ctx, double, biases, scores.rows);
-    TL_SCRATCH(ctx, double, eigenvalues, scores.rows);
+    if (tl_scaled_rows(x) > MOST_FEATURES)
+        return TL_FAIL(ctx, "a sample may have at most %d values, got %zu", MOST_FEATURES,
+                       tl_scaled_rows(x));
+    if (scores.rows > scores.cols)
+        return TL_FAIL(ctx, "components must be at most %zu, the number of samples, got %zu",
+                       scores.cols, scores.rows);
+    tl_kernel_survey survey;
+    TL_TRY(tl_survey_samples(ctx, x, options.tau, options.resolution, &survey));
+    TL_SCRATCH_MATRIX(ctx, all_scores, scores.rows + SPARE_COMPONENTS, scores.cols);
+    TL_SCRATCH(ctx, double, biases, all_scores.rows);
+    TL_SCRATCH(ctx, double, eigenvalues, all_scores.rows);
+    TL_SCRATCH(ctx, int32_t, nearest, scores.cols);
     *fit = (tl_kernel_fit){.model = {.biases = biases, .eigenvalues = eigenvalues},
-                           .origin = survey->samples.values.row_mean,
-                           .tau = survey->tau};
-    s.landmarks = (tl_landmarks){.samples = &survey->samples,
-                                 .distances = survey->squares,
-                                 .random = tl_random_start(options.seed, 0)};
+                           .origin = survey.samples.values.row_mean,
+                           .tau = survey.tau};
+    solver s = {.problem = {survey, options.center, x->values.dtype},
+                .landmarks = {.samples = &survey.samples,
+                              .nearest = nearest,
+                              .distances = survey.squares,
+                              .random = tl_random_start(options.seed, 0)},
+                .components = scores.rows,
+                .scores = all_scores,
+                .fit = fit};
     TL_TRY(solve(ctx, &s, options.exact));
+    fit->model.weights.rows = scores.rows;
+    fit->rank = tl_size_min(fit->rank, scores.rows);
+    memcpy(scores.data, all_scores.data, scores.rows * scores.cols * sizeof(double));
     return orient(ctx, &fit->model, scores);
 }
 

@@ -4,8 +4,7 @@
 
 #include "learn/kernel_problem.h"
 
-/* With more features, one tile would outlast the patience of Ctrl-C. */
-enum { TL_KERNEL_MAX_COMPONENTS = 256, TL_KERNEL_MAX_FEATURES = 100000 };
+enum { TL_KERNEL_MAX_COMPONENTS = 256 };
 
 typedef struct {
     double tau;        /* 0 for the default of kernel_survey.h */
@@ -24,7 +23,7 @@ typedef struct {
     bool converged;   /* false if the limit of rank or work left the residual too large */
 } tl_kernel_fit;
 
-/* x: [features, samples], finite and without a row_mean; scores: [components, samples].
+/* x: [features, samples]; scores: [components, samples].
  * float32 values are worked in float32 unless a component is too faint for that. Where landmarks
  * would cost more than the exact solution, that is given. The fit is in scratch memory. */
 tl_status tl_kernel_pca(tl_context *ctx, const tl_scaled *x, tl_kernel_options options,

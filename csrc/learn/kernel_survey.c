@@ -79,7 +79,7 @@ static tl_status measure_lengths(tl_context *ctx, const tl_scaled *x, double *sq
     *largest = 0;
     for (size_t i = 0; i < count; i++) {
         if (!(squares[i] < DBL_MAX / 8))
-            return TL_FAIL(ctx, "sample %zu has values too large to square; rescale them", i + 1);
+            return TL_FAIL(ctx, "sample %zu has values that are not finite when squared; rescale them", i + 1);
         *largest = squares[i] > *largest ? squares[i] : *largest;
     }
     return TL_OK;
@@ -108,6 +108,7 @@ tl_status tl_survey_samples(tl_context *ctx, const tl_scaled *x, double tau, dou
     TL_SCRATCH(ctx, double, squares, count);
     TL_SCRATCH_MATRIX(ctx, probes, features, tl_size_min(PROBES, count));
     tl_samples samples = {*x, 1};
+    samples.values.row_mean = NULL;
     TL_TRY(gather_probes(ctx, &samples, probes));
     for (size_t feature = 0; feature < features; feature++)
         origin[feature] = mean_of(tl_row(probes, feature), probes.cols);

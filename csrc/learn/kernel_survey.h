@@ -15,7 +15,7 @@ typedef struct {
  * docs/methods/kpct.md has the evidence. */
 #define TL_TAU_FACTOR 2.0
 
-/* x: [features, samples], without a row_mean. A tau of 0 asks for the default. Samples within
+/* x: [features, samples]. A tau of 0 asks for the default. Samples within
  * `resolution` of each other in each feature count as the same. The survey is in scratch memory.
  * Fails if all samples are the same, or if tau is beyond what float64 can resolve. */
 tl_status tl_survey_samples(tl_context *ctx, const tl_scaled *x, double tau, double resolution,

@@ -8,9 +8,10 @@
 #include "base/statistics.h"
 #include "learn/kernel_tile.h"
 #include "linalg/matrix.h"
+#include "linalg/product.h"
 
 /* One new seed in FARTHEST_SHARE is the farthest left among the CANDIDATES farthest samples. */
-enum { FARTHEST_SHARE = 8, CANDIDATES = 512, FEATURES_PER_TASK = 8 };
+enum { FARTHEST_SHARE = 8, CANDIDATES = 512, FIRST_SHARE = 8, FEATURES_PER_TASK = 8 };
 
 /* The distance that CANDIDATES samples reach. */
 static tl_status far_distance(tl_context *ctx, const tl_landmarks *landmarks, double *far) {
@@ -75,7 +76,6 @@ typedef struct {
     const tl_landmarks *landmarks;
     const tl_samples *centres;
     tl_tile_space *spaces;
-    int32_t *nearest; /* [samples] */
     double *sums;     /* [workers, centres, FEATURES_PER_TASK] */
 } cluster_job;
 
@@ -84,7 +84,7 @@ static void assign_tile(void *argument, size_t tile, size_t worker) {
     const tl_samples *centres = job->centres;
     tl_tile_space *space = &job->spaces[worker];
     float *distances = job->landmarks->distances + tile * TL_TILE;
-    int32_t *nearest = job->nearest + tile * TL_TILE;
+    int32_t *nearest = job->landmarks->nearest + tile * TL_TILE;
     tl_tile_load(&space->samples, job->landmarks->samples, tile * TL_TILE);
     for (size_t i = 0; i < space->samples.count; i++)
         distances[i] = INFINITY, nearest[i] = 0;
@@ -117,7 +117,7 @@ static void average_features(void *argument, size_t task, size_t worker) {
             tl_scaled_read(&samples->values, first_feature + f, first, length, values[f]);
         for (size_t i = 0; i < length; i++)
             for (size_t f = 0; f < FEATURES_PER_TASK; f++)
-                sums[(size_t)job->nearest[first + i] * FEATURES_PER_TASK + f] += values[f][i];
+                sums[(size_t)job->landmarks->nearest[first + i] * FEATURES_PER_TASK + f] += values[f][i];
     }
     for (size_t centre = 0; centre < centres.cols; centre++) {
         const double members = job->landmarks->members[centre];
@@ -126,38 +126,83 @@ static void average_features(void *argument, size_t task, size_t worker) {
     }
 }
 
-/* One step of Lloyd's algorithm. */
-static tl_status move_centres(tl_context *ctx, const tl_landmarks *landmarks) {
+static tl_status assign_samples(tl_context *ctx, const tl_landmarks *landmarks) {
     const tl_samples *samples = landmarks->samples;
     const tl_samples centres = tl_samples_like(samples, landmarks->centres);
-    const size_t count = tl_samples_count(samples), clusters = landmarks->centres.cols;
-    TL_SCRATCH(ctx, int32_t, nearest, count);
-    TL_SCRATCH(ctx, double, sums, ctx->threads * clusters * FEATURES_PER_TASK);
-    cluster_job job = {ctx, landmarks, &centres, tl_tile_spaces(ctx, &centres, samples), nearest,
-                       sums};
+    cluster_job job = {ctx, landmarks, &centres, tl_tile_spaces(ctx, &centres, samples), NULL};
     if (!job.spaces)
         return TL_FAILED;
-    TL_TRY(tl_parallel(ctx, tl_size_blocks(count, TL_TILE), assign_tile, &job));
-    memset(landmarks->members, 0, clusters * sizeof(double));
-    for (size_t i = 0; i < count; i++)
-        landmarks->members[nearest[i]]++;
-    return tl_parallel(ctx, tl_size_blocks(tl_samples_features(samples), FEATURES_PER_TASK),
-                       average_features, &job);
+    return tl_parallel(ctx, tl_size_blocks(tl_samples_count(samples), TL_TILE), assign_tile, &job);
 }
 
-tl_status tl_landmarks_grow(tl_context *ctx, tl_landmarks *landmarks, size_t count) {
+static tl_status move_centres(tl_context *ctx, const tl_landmarks *landmarks) {
+    const tl_matrix centres = landmarks->centres;
+    TL_SCRATCH(ctx, double, sums, ctx->threads * centres.cols * FEATURES_PER_TASK);
+    memset(landmarks->members, 0, centres.cols * sizeof(double));
+    for (size_t i = 0; i < tl_samples_count(landmarks->samples); i++)
+        landmarks->members[landmarks->nearest[i]]++;
+    return tl_parallel(ctx, tl_size_blocks(centres.rows, FEATURES_PER_TASK), average_features,
+                       &(cluster_job){.ctx = ctx, .landmarks = landmarks, .sums = sums});
+}
+
+/* The new centres are at the origin. */
+static tl_status make_room(tl_context *ctx, tl_landmarks *landmarks, size_t count) {
     const tl_matrix kept = landmarks->centres;
     TL_SCRATCH_MATRIX(ctx, centres, tl_samples_features(landmarks->samples), count);
     TL_SCRATCH(ctx, double, members, count);
-    const tl_block *mark = tl_mark(ctx);
-    TL_SCRATCH_MATRIX(ctx, added, centres.rows, count - kept.cols);
-    TL_TRY(choose_seeds(ctx, landmarks, added));
     for (size_t feature = 0; feature < centres.rows; feature++)
         for (size_t i = 0; i < count; i++)
-            tl_row(centres, feature)[i] =
-                i < kept.cols ? tl_row(kept, feature)[i] : tl_row(added, feature)[i - kept.cols];
+            tl_row(centres, feature)[i] = i < kept.cols ? tl_row(kept, feature)[i] : 0;
     landmarks->centres = centres;
     landmarks->members = members;
+    return TL_OK;
+}
+
+static tl_status add_seeds(tl_context *ctx, tl_landmarks *landmarks, size_t count) {
+    const size_t kept = landmarks->centres.cols;
+    TL_TRY(make_room(ctx, landmarks, count));
+    const tl_block *mark = tl_mark(ctx);
+    TL_SCRATCH_MATRIX(ctx, seeds, landmarks->centres.rows, count - kept);
+    TL_TRY(choose_seeds(ctx, landmarks, seeds));
+    for (size_t feature = 0; feature < seeds.rows; feature++)
+        memcpy(tl_row(landmarks->centres, feature) + kept, tl_row(seeds, feature),
+               seeds.cols * sizeof(double));
+    TL_TRY(assign_samples(ctx, landmarks));
+    tl_release(ctx, mark);
+    return TL_OK;
+}
+
+/* A few seeds go first, to show where the samples are that need the others most. */
+static tl_status cluster(tl_context *ctx, tl_landmarks *landmarks, size_t count) {
+    if (landmarks->centres.cols == 0)
+        TL_TRY(add_seeds(ctx, landmarks, count / FIRST_SHARE));
+    return add_seeds(ctx, landmarks, count);
+}
+
+tl_status tl_landmarks_grow(tl_context *ctx, tl_landmarks *landmarks, size_t count) {
+    TL_TRY(cluster(ctx, landmarks, count));
+    return move_centres(ctx, landmarks);
+}
+
+tl_status tl_landmarks_refine(tl_context *ctx, tl_landmarks *landmarks, tl_matrix scores,
+                              size_t count) {
+    const size_t kept = landmarks->centres.cols;
+    TL_TRY(make_room(ctx, landmarks, count));
+    const tl_block *mark = tl_mark(ctx);
+    TL_SCRATCH(ctx, double, scales, scores.rows);
+    TL_SCRATCH(ctx, float, distances, scores.cols);
+    for (size_t c = 0; c < scores.rows; c++)
+        scales[c] = 1 / tl_norm(tl_row(scores, c), scores.cols);
+    for (size_t i = 0; i < scores.cols; i++)
+        distances[i] = 1; /* so that the first seeds are drawn evenly */
+    const tl_samples unit_scores = {{.values = tl_matrix_view(scores), .row_scale = scales}, 1};
+    tl_landmarks groups = {.samples = &unit_scores,
+                           .nearest = landmarks->nearest,
+                           .distances = distances,
+                           .random = tl_random_start(tl_random_bits(&landmarks->random), 0)};
+    TL_TRY(cluster(ctx, &groups, count - kept));
+    for (size_t i = 0; i < scores.cols; i++)
+        landmarks->nearest[i] += (int32_t)kept;
     TL_TRY(move_centres(ctx, landmarks));
     tl_release(ctx, mark);
     return TL_OK;

@@ -8,7 +8,7 @@
 ---@field landmarks integer 0 if the solution is exact
 ---@field residual number
 ---@field converged boolean
----@field model? tl.KernelModel from kernel_pca alone
+---@field model? tl.KernelModel with the option keep_model
 
 ---@class tl.KernelModel
 ---@field points tl.Tensor [features, points], measured from the origin
@@ -18,8 +18,7 @@
 ---@field biases tl.Tensor
 
 ---@class thermolua.core
----@field kernel_pca fun(X: tl.Tensor, options: table, progress?: function|false): tl.KernelFit
----@field kpct fun(frames: tl.Tensor, options: table, progress?: function|false): tl.KernelFit
+---@field kernel_pca fun(x: tl.Scaled, options: table, progress?: function|false): tl.KernelFit
 local core = {}
 
 ---@param X tl.Tensor

@@ -1,6 +1,7 @@
 -- Kernel PCA, and the options and figures that KPCT shares with it.
 local core = require "thermolua.core"
 local options = require "thermolua.api.options"
+local samples = require "thermolua.numerics.samples"
 local topic = require("thermolua.api").topic "numerics"
 local types = require "thermolua.api.types"
 
@@ -26,9 +27,9 @@ kernel_pca.OPTIONS = {
 
 ---How a fit was reached, and what its user should know.
 ---@param fit tl.KernelFit
----@param given { solver: string, components: integer }
----@return { solver: string, landmarks: integer?, residual: number?, notes: string[] }
-function kernel_pca.info(fit, given)
+---@param given table<string, any>
+---@return table<string, any>
+local function describe(fit, given)
   local info = { solver = "exact", notes = {} }
   if fit.landmarks > 0 then
     info.solver, info.landmarks, info.residual = "landmarks", fit.landmarks, fit.residual
@@ -45,6 +46,20 @@ function kernel_pca.info(fit, given)
     table.insert(info.notes, note:format(fit.rank, given.components))
   end
   return info
+end
+
+---Solves for the columns of x, and writes the tau that was used into the options.
+---@param x tl.Scaled [features, samples]
+---@param given table<string, any> OPTIONS and progress
+---@param more { keep_model: boolean, resolution?: number } as csrc/learn/kernel_pca.h has them
+---@return tl.KernelFit fit
+---@return table<string, any> info
+function kernel_pca.solve(x, given, more)
+  local asked = options.pick(kernel_pca.OPTIONS, given)
+  asked.keep_model, asked.resolution = more.keep_model, more.resolution
+  local fit = core.kernel_pca(x, asked, given.progress)
+  given.tau = fit.tau
+  return fit, describe(fit, given)
 end
 
 ---@param scores tl.Tensor [components, samples]
@@ -67,10 +82,10 @@ local KernelPca = topic.class {
     { "model", "tl.KernelModel", "what transform needs" },
   },
   tostring = function(kpca)
-    local samples, components = table.unpack(kpca.scores:shape())
+    local count, components = table.unpack(kpca.scores:shape())
     local solver = kpca.info.landmarks and kpca.info.landmarks .. " landmarks" or "exact"
     local line = "kernel PCA: %d components of %d samples, tau %.4g, %s"
-    local heading = line:format(components, samples, kpca.tau, solver)
+    local heading = line:format(components, count, kpca.tau, solver)
     return table.concat({ heading, table.unpack(kpca.info.notes) }, "\n  note: ")
   end,
 }
@@ -78,7 +93,7 @@ local KernelPca = topic.class {
 KernelPca.define {
   name = "transform",
   summary = "The scores of other samples.",
-  arguments = { { "X", types.matrix, "[samples, features]" } },
+  arguments = { samples.X },
   options = { options.progress },
   returns = { { "tl.Tensor", "[samples, components]" } },
   example = [[
@@ -104,12 +119,13 @@ topic.define {
   returns = { { "tl.KernelPca", "scores, eigenvalues and the means to transform" } },
   example = "print(tl.kernel_pca(tl.randn { 200, 3 }, { tau = 4, components = 2 }).eigenvalues)",
   run = function(X, given)
-    local fit = core.kernel_pca(X, given, given.progress)
+    samples.check(X)
+    local fit, info = kernel_pca.solve({ values = X:transpose() }, given, { keep_model = true })
     return KernelPca.new {
       scores = by_sample(fit.scores, X),
       eigenvalues = fit.eigenvalues,
       tau = fit.tau,
-      info = kernel_pca.info(fit, given),
+      info = info,
       model = fit.model,
     }
   end,

@@ -1,0 +1,157 @@
+local helpers = require "spec.numerics.helpers"
+local support = require "spec.support"
+local tl = require "thermolua"
+
+local close, refuses = support.assert_close, helpers.refuses
+
+local function spectrum(size, value_at)
+  local values = {}
+  for index = 1, size do
+    values[index] = value_at(index)
+  end
+  return values
+end
+
+local function assert_eigenpairs(A, expected, values, vectors)
+  local norm = A:abs():max()
+  assert.is_true((values - tl.tensor(expected):slice(1, 1, #values)):abs():max() <= 1e-11 * norm)
+  assert.is_true((A:matmul(vectors) - vectors * values):abs():max() <= 1e-10 * norm)
+  helpers.assert_orthonormal(vectors, 1e-12)
+end
+
+local function as_function(A)
+  return function(v)
+    return A:matmul(v)
+  end
+end
+
+local SPECTRA = {
+  repeated = function(i)
+    return i <= 4 and 7 or 1 / i
+  end,
+  ["rank-deficient"] = function(i)
+    return math.max(0, 3 - i)
+  end,
+  indefinite = function(i)
+    return 3 - i ^ 1.5
+  end,
+  ["negative and clustered"] = function(i)
+    return -1 - (i / 100) ^ 2
+  end,
+  zero = function()
+    return 0
+  end,
+  huge = function(i)
+    return 1e200 / i
+  end,
+  tiny = function(i)
+    return 1e-200 / i
+  end,
+}
+
+describe("the eigensolvers", function()
+  for name, value_at in pairs(SPECTRA) do
+    it("solve a matrix that is " .. name, function()
+      for _, size in ipairs { 1, 2, 7, 20, 45, 150 } do
+        local expected, k = spectrum(size, value_at), math.min(size, 5)
+        local A = helpers.with_spectrum(expected)
+        assert_eigenpairs(A, expected, tl.linalg.eigh(A))
+        assert_eigenpairs(A, expected, tl.linalg.eigsh(A, k))
+        assert_eigenpairs(A, expected, tl.linalg.eigsh(as_function(A), k, { size = size }))
+      end
+    end)
+  end
+
+  it("solve a large matrix, by reduction and by iteration #slow", function()
+    local expected = spectrum(1100, SPECTRA.repeated)
+    local A = helpers.with_spectrum(expected)
+    assert_eigenpairs(A, expected, tl.linalg.eigh(A, 300))
+    assert_eigenpairs(A, expected, tl.linalg.eigsh(A, 6))
+  end)
+
+  it("separate the close eigenvalues of a long chain", function()
+    local size = 400
+    local values = tl.linalg.eigsh(function(v)
+      local zero = tl.zeros { 1 }
+      return tl.concat { v:slice(1, 2, size), zero } + tl.concat { zero, v:slice(1, 1, size - 1) }
+    end, 2, { size = size })
+    local angle = math.pi / (size + 1)
+    close({ 2 * math.cos(angle), 2 * math.cos(2 * angle) }, values, 1e-13)
+  end)
+
+  it("solve a float32 operator to its own accuracy", function()
+    local A = helpers.with_spectrum(spectrum(200, SPECTRA.repeated)):to "float32"
+    local values = tl.linalg.eigsh(function(v)
+      return A:matmul(v:to "float32")
+    end, 5, { size = 200 })
+    close({ 7, 7, 7, 7, 0.2 }, values, 1e-6)
+  end)
+
+  it("agree on signs: positive skewness, or else a positive first item", function()
+    local A = helpers.with_spectrum(spectrum(60, SPECTRA.indefinite))
+    local _, dense = tl.linalg.eigh(A, 3)
+    close(dense, select(2, tl.linalg.eigsh(as_function(A), 3, { size = 60, seed = 5 })), 1e-8)
+    assert.is_true(((dense - dense:mean(1)) ^ 3):sum(1):min() > 0)
+    local _, even = tl.linalg.eigh(tl.tensor { { 2, 1 }, { 1, 2 } })
+    close({ { 1, 1 }, { 1, -1 } }, even * math.sqrt(2), 1e-15)
+  end)
+
+  it("refuse what they cannot solve", function()
+    local eigh, eigsh, size = tl.linalg.eigh, tl.linalg.eigsh, { size = 30 }
+    refuses("must be square", eigh, tl.zeros { 2, 3 })
+    refuses("item [1][2] is 2 and item [2][1] is 3", eigh, tl.tensor { { 1, 2 }, { 3, 4 } })
+    refuses("NaN", eigh, tl.tensor { { 0 / 0 } })
+    refuses("k must be an integer from 1 to 2", eigsh, tl.zeros { 2, 2 }, 3)
+    refuses("size = ...", eigsh, print, 1)
+    refuses("symmetric", eigsh, as_function(tl.randn { 30, 30 }), 2, size)
+    refuses("must have the shape [30]", eigsh, as_function(tl.randn { 4, 30 }), 2, size)
+    refuses("NaN", eigsh, as_function(tl.zeros { 30, 30 } / 0), 2, size)
+    refuses("enough", eigsh, function()
+      error "enough"
+    end, 2, size)
+  end)
+
+  it("point to eigsh beyond the dense limit #slow", function()
+    refuses("tl.linalg.eigsh", tl.linalg.eigh, tl.zeros { 3001, 3001 })
+  end)
+end)
+
+describe("tl.linalg.svd", function()
+  it("factors matrices of any shape and rank", function()
+    for _, case in ipairs { { 1, 1, 1 }, { 9, 1, 1 }, { 90, 70, 70 }, { 40, 100, 3 } } do
+      local m, n, rank = table.unpack(case)
+      local A = tl.randn({ m, rank }):matmul(tl.randn({ rank, n }, { seed = 2 }))
+      local U, S, Vt = tl.linalg.svd(A)
+      close(A, (U * S):matmul(Vt), 1e-13)
+      close(tl.linalg.eigh(A:matmul(A:transpose()), #S), S * S, 1e-13)
+      helpers.assert_orthonormal(U, 1e-13)
+      helpers.assert_orthonormal(Vt:transpose(), 1e-13)
+    end
+  end)
+
+  it("keeps small singular values, and extreme ones", function()
+    local _, S = tl.linalg.svd(helpers.with_spectrum { 1e300, -1e295, 1e290 })
+    close({ 1, 1, 1 }, S / tl.tensor { 1e300, 1e295, 1e290 }, 1e-5)
+  end)
+end)
+
+describe("tl.linalg.lstsq", function()
+  it("leaves a residual at right angles to the columns", function()
+    local A, B = tl.randn { 50, 6 }, tl.randn({ 50, 2 }, { seed = 2 })
+    local X, rank = tl.linalg.lstsq(A, B)
+    assert.equal(6, rank)
+    close(A:transpose():matmul(B), A:transpose():matmul(A:matmul(X)), 1e-13)
+  end)
+
+  it("gives the shortest of many solutions", function()
+    local x, rank = tl.linalg.lstsq(tl.tensor { { 1, 2 }, { 2, 4 }, { 0, 0 } }, tl.tensor { 5, 10, 1 })
+    assert.equal(1, rank)
+    close({ 1, 2 }, x, 1e-14)
+    close({ 3, 4 }, tl.linalg.lstsq(tl.tensor { { 3, 4 } }, tl.tensor { 25 }), 1e-14)
+    close({ 0 }, tl.linalg.lstsq(tl.zeros { 2, 1 }, tl.tensor { 1, 2 }), 0)
+  end)
+
+  it("refuses rows that do not match", function()
+    refuses("B must have A's 3 rows, got 2", tl.linalg.lstsq, tl.zeros { 3, 2 }, tl.zeros { 2 })
+  end)
+end)

@@ -12,7 +12,7 @@
 #include "linalg/sign.h"
 
 enum { BISECTIONS = 100, EARLY_ITERATIONS = 250 };
-static const double EXAGGERATION = 12;
+static const double EXAGGERATION = 12, STARTING_SPREAD = 1e-4;
 
 typedef struct {
     const tl_distances *distances;
@@ -133,6 +133,20 @@ static void move_points(const map *m, double total, bool early) {
         }
 }
 
+/* Among few samples, exaggeration draws the map into one point, which rounding would make final.
+ * Holding each axis at its starting spread keeps the order that is forming along it. */
+static void keep_spread(const map *m, size_t axis) {
+    const size_t n = m->affinities.rows;
+    double mean = 0, variance = 0;
+    for (size_t i = 0; i < n; i++)
+        mean += m->points[i].position[axis] / (double)n;
+    for (size_t i = 0; i < n; i++)
+        variance += pow(m->points[i].position[axis] - mean, 2) / (double)n;
+    const double factor = variance > 0 ? fmax(1, STARTING_SPREAD / sqrt(variance)) : 1;
+    for (size_t i = 0; i < n; i++)
+        m->points[i].position[axis] = factor * (m->points[i].position[axis] - mean);
+}
+
 static tl_status measure_divergence(tl_context *ctx, map *m, double *divergence) {
     double total, gap[TL_TSNE_MAX_DIMENSIONS];
     TL_TRY(measure_map(ctx, m, &total));
@@ -157,13 +171,15 @@ tl_status tl_tsne(tl_context *ctx, const tl_distances *distances, tl_tsne_option
     for (size_t i = 0; i < n; i++) {
         points[i] = (point){.gain = {1, 1, 1}};
         for (size_t axis = 0; axis < embedding.cols; axis++)
-            points[i].position[axis] = 1e-4 * tl_random_normal(&random);
+            points[i].position[axis] = STARTING_SPREAD * tl_random_normal(&random);
     }
     map m = {affinities, points};
     for (size_t step = 0; step < options.iterations; step++) {
         double total;
         TL_TRY(measure_map(ctx, &m, &total));
         move_points(&m, total, step < tl_size_min(EARLY_ITERATIONS, options.iterations / 4));
+        for (size_t axis = 0; axis < embedding.cols; axis++)
+            keep_spread(&m, axis);
         TL_TRY(tl_progress(ctx, "t-SNE", step + 1, options.iterations));
     }
     for (size_t i = 0; i < n; i++)

@@ -107,6 +107,8 @@ static tl_status measure_residuals(tl_context *ctx, const subspace *s, tl_matrix
     for (size_t i = 0; i < s->block; i++)
         tl_scale(tl_row(out, i), -s->values[i], out.cols);
     TL_TRY(tl_matrix_product(ctx, TL_A_B, leading, tl_rows(s->images, 0, s->size), 1, out));
+    /* Their part within the basis is only the rounding of past restarts, which no step removes. */
+    TL_TRY(tl_project_out(ctx, tl_rows(s->basis, 0, s->size), out));
     for (size_t i = 0; i < s->block; i++)
         s->errors[i] = tl_norm(tl_row(out, i), out.cols);
     return TL_OK;

@@ -3,7 +3,10 @@ local dkjson = require "dkjson"
 local support = require "spec.support"
 local tl = require "thermolua"
 
-local helpers = { reference = dkjson.decode(support.read "spec/reference/numerics.json") }
+local helpers = {}
+
+-- The nils ask for plain tables, without dkjson's metatables.
+helpers.reference = dkjson.decode(support.read "spec/reference/numerics.json", 1, nil, nil, nil)
 
 function helpers.diagonal(values)
   local matrix = tl.zeros { #values, #values }

@@ -111,10 +111,12 @@ describe("tl.tsne", function()
   end)
 
   it("reports the divergence of its map", function()
-    local map = tl.tsne(helpers.identity(4), { iterations = 20 }) -- each pair has P = 1 / 12
+    -- At a perplexity of 1, each sample's one neighbour is its twin: P is 1/4 for those 4 pairs.
+    local map = tl.tsne(tl.tensor { { 0 }, { 1 }, { 10 }, { 11 } }, { iterations = 8 })
     local gaps = map.embedding:reshape { 4, 1, 2 } - map.embedding
     local closeness = 1 / (1 + (gaps * gaps):sum(3))
-    close(math.log((closeness:sum() - 4) / 12) - closeness:log():sum() / 12, map.divergence, 1e-6)
+    local twins = math.sqrt(closeness[1][2] * closeness[3][4])
+    close(math.log((closeness:sum() - 4) / 4 / twins), map.divergence, 1e-6)
   end)
 
   it("scales the perplexity to the samples, and follows its seed", function()

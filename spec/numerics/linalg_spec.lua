@@ -69,6 +69,12 @@ describe("the eigensolvers", function()
     assert_eigenpairs(A, expected, tl.linalg.eigsh(A, 6))
   end)
 
+  it("reach full precision after many restarts #slow", function()
+    local A = tl.randn { 600, 600 }
+    A = A + A:transpose()
+    assert_eigenpairs(A, tl.linalg.eigh(A, 1):totable(), tl.linalg.eigsh(A, 1))
+  end)
+
   it("separate the close eigenvalues of a long chain", function()
     local size = 400
     local values = tl.linalg.eigsh(function(v)

@@ -30,7 +30,7 @@ end
 
 local Isomap = topic.class {
   name = "tl.Isomap",
-  variable = "map",
+  variable = "isomap",
   label = "an ISOMAP embedding",
   summary = "Coordinates whose distances match those along a graph of neighbours.",
   fields = {

@@ -8,7 +8,7 @@ local types = require "thermolua.api.types"
 
 local Tsne = topic.class {
   name = "tl.Tsne",
-  variable = "map",
+  variable = "tsne",
   label = "a t-SNE map",
   summary = "A map on which samples keep their neighbours. Its long distances mean little.",
   fields = {

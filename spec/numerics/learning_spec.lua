@@ -122,7 +122,9 @@ describe("tl.tsne", function()
   it("scales the perplexity to the samples, and follows its seed", function()
     assert.equal(14 / 3, tl.tsne(X).perplexity)
     close(tl.tsne(X).embedding, tl.tsne(X).embedding, 0)
-    assert.is_true(support.relative_error(tl.tsne(X).embedding, tl.tsne(X, { seed = 2 }).embedding) > 0)
+    assert.is_true(
+      support.relative_error(tl.tsne(X).embedding, tl.tsne(X, { seed = 2 }).embedding) > 0
+    )
     refuses("perplexity must be at most 14", tl.tsne, X, { perplexity = 30 })
   end)
 

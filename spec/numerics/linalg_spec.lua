@@ -150,7 +150,8 @@ describe("tl.linalg.lstsq", function()
   end)
 
   it("gives the shortest of many solutions", function()
-    local x, rank = tl.linalg.lstsq(tl.tensor { { 1, 2 }, { 2, 4 }, { 0, 0 } }, tl.tensor { 5, 10, 1 })
+    local x, rank =
+      tl.linalg.lstsq(tl.tensor { { 1, 2 }, { 2, 4 }, { 0, 0 } }, tl.tensor { 5, 10, 1 })
     assert.equal(1, rank)
     close({ 1, 2 }, x, 1e-14)
     close({ 3, 4 }, tl.linalg.lstsq(tl.tensor { { 3, 4 } }, tl.tensor { 25 }), 1e-14)

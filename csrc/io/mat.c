@@ -1,15 +1,14 @@
 /* MATLAB files of versions 4, 5 and 7.3. matio reads them in a child process (io/mat_server.h);
- * this half checks what matio leaves unchecked, and takes in the frames. */
+ * this half takes in the frames. */
 #include <string.h>
-#include <zlib.h>
 
 #include "base/memory.h"
 #include "base/size.h"
 #include "io/formats.h"
+#include "io/mat_check.h"
 #include "io/mat_server.h"
 
-enum { HEADER_BYTES = 128, TAG_BYTES = 8, VERSION_5 = 0x0100, VERSION_7_3 = 0x0200 };
-enum { MI_COMPRESSED = 15, CHUNK_BYTES = 256 << 10 };
+enum { VERSION_5 = 0x0100, VERSION_7_3 = 0x0200 };
 
 /* What the child may use, far above what a sound file needs. */
 enum { LEAST_SECONDS = 2, BYTES_PER_SECOND = 50 << 10 };
@@ -33,52 +32,10 @@ static bool recognise(const tl_file *file) {
            (tl_unpack(file->head, 4, false) < 1100 || tl_unpack(file->head, 4, true) < 1100);
 }
 
-static void end_inflate(void *stream) {
-    inflateEnd(stream);
-}
-
-static tl_status verify_checksum(tl_context *ctx, const tl_file *file, size_t start, size_t size) {
-    TL_SCRATCH(ctx, unsigned char, buffer, 2 * CHUNK_BYTES);
-    TL_SCRATCH(ctx, z_stream, stream, 1);
-    *stream = (z_stream){0};
-    if (inflateInit(stream) != Z_OK)
-        return TL_FAIL(ctx, "not enough memory");
-    TL_TRY(tl_defer(ctx, end_inflate, stream));
-    int outcome = Z_OK;
-    for (size_t done = 0; outcome == Z_OK;) {
-        TL_TRY(tl_poll(ctx));
-        if (stream->avail_in == 0) {
-            stream->next_in = buffer;
-            stream->avail_in = tl_size_min(CHUNK_BYTES, size - done);
-            TL_TRY(tl_file_read(ctx, file, start + done, stream->avail_in, buffer));
-            done += stream->avail_in;
-        }
-        stream->next_out = buffer + CHUNK_BYTES;
-        stream->avail_out = CHUNK_BYTES;
-        outcome = inflate(stream, Z_NO_FLUSH);
-    }
-    /* Some writers do not end the stream, and so leave no checksum. */
-    if (outcome != Z_STREAM_END && outcome != Z_BUF_ERROR)
-        return TL_FAIL(ctx, "the MATLAB file is damaged: its compressed data fails its check");
-    return TL_OK;
-}
-
-/* Walks the variables of a version 5 file. matio misses a cut, and never reaches a checksum. */
-static tl_status check_variables(tl_context *ctx, const tl_file *file, bool checksums) {
-    for (size_t at = HEADER_BYTES; version_of(file) == VERSION_5 && at < file->size;) {
-        unsigned char tag[TAG_BYTES];
-        TL_TRY(tl_file_read(ctx, file, at, sizeof tag, tag));
-        const size_t start = at + sizeof tag, size = tl_unpack(tag + 4, 4, is_big_endian(file));
-        at = start + size;
-        if (at > file->size)
-            return TL_FAIL(ctx, "the MATLAB file is cut short: it has %zu bytes, and claims %zu",
-                           file->size, at);
-        const tl_block *mark = tl_mark(ctx);
-        if (checksums && tl_unpack(tag, 4, is_big_endian(file)) == MI_COMPRESSED)
-            TL_TRY(verify_checksum(ctx, file, start, size));
-        tl_release(ctx, mark);
-    }
-    return TL_OK;
+static tl_status check_variables(tl_context *ctx, const tl_file *file, bool thorough) {
+    if (version_of(file) == VERSION_5)
+        return tl_mat_check_version_5(ctx, file, is_big_endian(file), thorough);
+    return version_of(file) == VERSION_7_3 ? TL_OK : tl_mat_check_version_4(ctx, file);
 }
 
 /* A child that has misread a file may send anything, so nothing from it is trusted. */

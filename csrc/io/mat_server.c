@@ -17,7 +17,7 @@ static char complaint[256];
 
 static void keep_complaint(int level, char *message) {
     if (level <= MATIO_LOG_LEVEL_CRITICAL || strstr(message, "end-of-file"))
-        snprintf(complaint, sizeof complaint, "%s", message);
+        snprintf(complaint, sizeof complaint, "%.*s", (int)strcspn(message, "\n"), message);
 }
 
 #if __has_include(<hdf5.h>)

@@ -38,8 +38,8 @@ end
 
 ---@class tl.FileSeries
 ---@field paths string[]
----@field path string the first
----@field frames number as judged from the first
+---@field path string the middle one, since the first and the last are the likeliest to be damaged
+---@field frames number as judged from that one
 ---@field stacks? boolean whether each file is a recording in itself
 ---@field problem? string
 
@@ -53,15 +53,19 @@ local function ranked_series(paths, settings)
   for _, path in ipairs(paths) do
     local name = names.series(path)
     if not by_name[name] then
-      by_name[name] = { paths = {}, path = path, place = #all + 1 }
+      by_name[name] = { paths = {}, place = #all + 1 }
       all[#all + 1] = by_name[name]
     end
     table.insert(by_name[name].paths, path)
   end
+  for _, series in ipairs(all) do
+    series.path = series.paths[#series.paths // 2 + 1]
+  end
   for index, found in ipairs(core.describe_files(all, settings)) do
     local series = all[index]
-    -- A series whose first file is damaged is still the recording, and fails when it is read.
-    local frames = found.frames or (#series.paths > 1 and found.format and 1 or 0)
+    -- A series with a damaged file is still the recording, and fails when it is read.
+    local damaged = #series.paths > 1 and found.format
+    local frames = found.frames or damaged and 1 or 0
     series.frames, series.problem = frames * #series.paths, found.problem
     if is_companion(names.series(series.path)) then
       series.frames = series.frames / CLEAR_LEAD
@@ -93,12 +97,12 @@ local function main_series(path, paths, settings)
       or (series.frames * CLEAR_LEAD > best.frames and not lone_picture)
     then
       local more = #series.paths > 1 and (" (%d files)"):format(#series.paths) or ""
-      rivals[#rivals + 1] = names.base(series.path) .. more
+      rivals[#rivals + 1] = names.base(series.paths[1]) .. more
     end
   end
-  if #rivals > 1 then
+  if #rivals > 1 or (best.stacks and #best.paths > 1) then
     errors.raise(
-      "%s: several files or series here could be the recording: %s; name one, or give a pattern "
+      "%s: more than one recording may be here: %s; name a file, or join files by a pattern "
         .. 'such as "*%s"',
       path,
       names.listing(rivals),

@@ -18,7 +18,7 @@ topic.define {
   run = function(path, given)
     local settings = io_options.for_core(given)
     settings.plain_array = true
-    local described, count = source.describe({ path }, settings)
+    local described, count = source.describe({ path }, settings, {})
     local file, parts = described[1], source.share_out(described, 1, count, 1)
     local window = source.window(file, nil, 1)
     local t = core.read_files(parts, settings, window, file.dtype, given.progress)

@@ -26,12 +26,14 @@ local function split(path)
   return stem or name, ending or ""
 end
 
----What the files of one series have in common: "Frame_12.CSV" gives "frame#.csv".
+---What the files of one series have in common: "Frame_12.CSV" gives "frame#.csv". A second
+---number in brackets marks a copy, as in "frame_12 (1).csv".
 ---@param path string
 ---@return string
 function names.series(path)
   local stem, ending = split(path)
-  return stem:gsub("[%p ]*%d[%d%p ]*", "#") .. ending
+  local copy = stem:find "%d ?%(%d+%)$" and " copy" or ""
+  return stem:gsub("[%p ]*%d[%d%p ]*", "#") .. copy .. ending
 end
 
 ---Lua's own order of strings depends on the locale.

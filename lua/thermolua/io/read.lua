@@ -83,7 +83,7 @@ local function read(named, given)
   end
   local settings, notes = io_options.for_core(given), {}
   local paths = source.paths(named, settings, notes)
-  local described, count = source.describe(paths, settings)
+  local described, count = source.describe(paths, settings, notes)
   local model, range = described[1], given.frames or {}
   check_is_recording(model, given)
   local first, last = range[1] or 1, range[2] or count

@@ -77,9 +77,10 @@ end
 ---Describes the files as far as the last frame that is wanted.
 ---@param paths string[]
 ---@param settings table
+---@param notes string[]
 ---@return tl.SourceFile[] files
 ---@return integer frames that were counted
-function source.describe(paths, settings)
+function source.describe(paths, settings, notes)
   local files, frames = {}, 0
   settings.frame_limit = settings.frames and settings.frames[2]
   for first = 1, #paths, FILES_AT_ONCE do
@@ -90,6 +91,10 @@ function source.describe(paths, settings)
     for index, file in ipairs(core.describe_files(batch, settings)) do
       ---@cast file tl.SourceFile
       file.path, file.before = batch[index].path, frames
+      if file.problem and settings.whole_frames and #files > 0 and #files + 1 == #paths then
+        notes[#notes + 1] = ("left out the last file, %s: %s"):format(file.path, file.problem)
+        break
+      end
       metadata.apply(file)
       check_file(file, files[1] or file, settings.raw_shape)
       files[#files + 1], frames = file, frames + file.frames

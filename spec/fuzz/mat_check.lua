@@ -1,0 +1,1 @@
+return dofile "spec/fuzz/mat.lua"

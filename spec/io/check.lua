@@ -1,0 +1,72 @@
+-- What the readers' specs share.
+local assert = require "luassert"
+local support = require "spec.support"
+local tl = require "thermolua"
+
+local check = {}
+
+-- The path of a new file with these bytes. Its name says nothing, unless one is given.
+function check.file(bytes, name)
+  return support.write(support.folder() .. "/" .. (name or "recording"), bytes)
+end
+
+function check.read(bytes, options)
+  return tl.read(check.file(bytes), options)
+end
+
+function check.refused(bytes, ...)
+  support.assert_raises(function()
+    check.read(bytes)
+  end, "recording: ", ...)
+end
+
+function check.noted(seq, words)
+  assert.matches(words, table.concat(seq.notes, "\n"), 1, true)
+end
+
+-- Asserts that the recording gives these frames, whole and in random parts.
+function check.gives(frames, path, options)
+  local function read(part)
+    for name, value in pairs(options or {}) do
+      part[name] = value
+    end
+    return tl.read(path, part).frames:totable()
+  end
+  assert.same(frames, read {})
+  local function span(size)
+    local first = math.random(size)
+    return first, math.random(first, size)
+  end
+  math.randomseed(1)
+  for _ = 1, 6 do
+    local first, last = span(#frames)
+    local top, bottom = span(#frames[1])
+    local left, right = span(#frames[1][1])
+    local step, expected = math.random(3), {}
+    for frame = first, last, step do
+      local image = tl.tensor(frames[frame]):slice(1, top, bottom):slice(2, left, right)
+      expected[#expected + 1] = image:totable()
+    end
+    local crop = { x = left, y = top, width = right - left + 1, height = bottom - top + 1 }
+    assert.same(expected, read { frames = { first, last }, step = step, crop = crop })
+  end
+end
+
+-- A file that takes no room but for its pieces: { [offset] = bytes }.
+function check.sparse(pieces)
+  local path = check.file ""
+  local file <close> = assert(io.open(path, "r+b"))
+  for offset, bytes in pairs(pieces) do
+    assert(file:seek("set", offset))
+    assert(file:write(bytes))
+  end
+  return path
+end
+
+-- Whether the module was built without the optional library that these bytes need.
+function check.lacks_library(bytes)
+  local ok, problem = pcall(check.read, bytes)
+  return not ok and problem:find "build thermolua again" ~= nil
+end
+
+return check

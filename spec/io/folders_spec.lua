@@ -1,0 +1,180 @@
+local build = require "spec.io.build"
+local check = require "spec.io.check"
+local support = require "spec.support"
+local tl = require "thermolua"
+
+describe("reading many files", function()
+  -- A frame that holds its number.
+  local function frame(number, cols)
+    return build.npy("<f4", { 2, cols or 3 }, build.pack("<f", number):rep(2 * (cols or 3)))
+  end
+
+  -- `files` maps a name to a frame's number, or to bytes.
+  local function folder_of(files)
+    local folder = support.folder()
+    for name, content in pairs(files) do
+      support.write(folder .. "/" .. name, type(content) == "number" and frame(content) or content)
+    end
+    return folder
+  end
+
+  local function numbers(seq)
+    return seq.frames:mean(3):mean(2):totable()
+  end
+
+  local function refused(path, options, ...)
+    support.assert_raises(function()
+      tl.read(path, options)
+    end, ...)
+  end
+
+  it("gives the same on any number of threads, in any part, over several batches", function()
+    local frames, files, threads = build.frames(150, 2, 3), {}, tl.threads()
+    finally(function()
+      tl.threads(threads)
+    end)
+    for index, values in ipairs(frames) do
+      files[index .. ".npy"] = build.npy("<u2", { 2, 3 }, build.pack("<I2", values))
+    end
+    local folder = folder_of(files)
+    for _, count in ipairs { 1, 3 } do
+      tl.threads(count)
+      check.gives(frames, folder)
+    end
+  end)
+
+  it("sorts as people count", function()
+    local orders = {
+      { "f9.npy", "F10.NPY", "f011.npy" },
+      { "t0.05s.npy", "t0.15s.npy", "t0.2s.npy", "t10.0s.npy" },
+      { "3.1.npy", "3.2.npy", "3.10.npy" },
+      { "R_12-00-59.npy", "R_12-00-59_0.npy", "R_12-00-59_10.npy", "R_12-01-00.npy" },
+    }
+    for _, names in ipairs(orders) do
+      local files, expected = {}, {}
+      for index, name in ipairs(names) do
+        files[name], expected[index] = index, index
+      end
+      assert.same(expected, numbers(tl.read(folder_of(files))))
+    end
+  end)
+
+  it("takes no stray file for a frame, and names those that it leaves", function()
+    local folder = folder_of {
+      ["f1.npy"] = 1,
+      ["f2.npy"] = 2,
+      ["._f1.npy"] = 7,
+      ["f2 - Copy.npy"] = 7,
+      ["labels.npy"] = 7,
+      ["Thumbs.db"] = "\xD0\xCF\x11\xE0",
+      ["README.txt"] = "Taken at 30 Hz.",
+      ["photo1.jpg"] = "\xFF\xD8\xFF",
+      ["photo2.jpg"] = "\xFF\xD8\xFF",
+    }
+    local seq = tl.read(folder .. "/")
+    assert.same({ 1, 2 }, numbers(seq))
+    assert.same(
+      { paths = { folder .. "/f1.npy", folder .. "/f2.npy" }, format = "NPY" },
+      seq.source
+    )
+    check.noted(seq, "f2 - Copy.npy, labels.npy, photo1.jpg, photo2.jpg, README.txt, Thumbs.db")
+  end)
+
+  it("takes a frame saved twice only once", function()
+    local seq =
+      tl.read(folder_of { ["f1.npy"] = 1, ["f2.npy"] = 2, ["f2 (1).npy"] = 2, ["f3.npy"] = 3 })
+    assert.same({ 1, 2, 3 }, numbers(seq))
+    check.noted(seq, "f2 (1).npy")
+  end)
+
+  it("asks which of two series is meant, and takes a pattern", function()
+    local folder = folder_of { ["a1.npy"] = 1, ["a2.npy"] = 2, ["b1.npy"] = 3, ["b2.npy"] = 4 }
+    refused(folder, {}, "a1.npy (2 files), b1.npy (2 files)", "pattern")
+    assert.same({ 3, 4 }, numbers(tl.read(folder, { pattern = "B?.*" })))
+    assert.same({ 2, 4 }, numbers(tl.read(folder, { pattern = "*2.npy" })))
+    refused(folder, { pattern = "*.np" }, 'no files like "*.np"')
+  end)
+
+  it("reports gaps in the numbering, and times the frames by their numbers", function()
+    local folder = folder_of { ["r2_10.npy"] = 1, ["r2_20.npy"] = 2, ["r2_50.npy"] = 3 }
+    local seq = tl.read(folder, { fps = 2 })
+    check.noted(seq, "missing: 30-40")
+    assert.same({ 0, 0.5, 2 }, seq.times:totable())
+    assert.is_nil(tl.read(folder).times)
+  end)
+
+  it("mends the order of a shell's *, and keeps any other", function()
+    local folder = folder_of { ["f1.npy"] = 1, ["f2.npy"] = 2, ["f10.npy"] = 10 }
+    local function read(...)
+      local paths = { ... }
+      for index, number in ipairs(paths) do
+        paths[index] = ("%s/f%d.npy"):format(folder, number)
+      end
+      return numbers(tl.read(paths))
+    end
+    assert.same({ 1, 2, 10 }, read(1, 10, 2))
+    assert.same({ 1, 2, 10 }, read(10, 1, 2))
+    assert.same({ 10, 2, 1 }, read(10, 2, 1))
+  end)
+
+  it("joins stacks from a list, with one step through them all", function()
+    local frames, paths = build.frames(7, 2, 3), {}
+    for index, range in ipairs { { 1, 3 }, { 4, 4 }, { 5, 7 } } do
+      local part = { table.unpack(frames, range[1], range[2]) }
+      paths[index] = check.file(build.npy("<u2", { #part, 2, 3 }, build.pack("<I2", part)))
+    end
+    check.gives(frames, paths)
+    check.noted(tl.read(paths), "joined end to end")
+  end)
+
+  it("does not join a folder's stacks unasked, since each may be a recording", function()
+    local stack = build.npy("|u1", { 2, 1, 1 }, "\1\2")
+    local folder = folder_of { ["plate1.npy"] = stack, ["plate2.npy"] = stack }
+    refused(folder, {}, "plate1.npy", "pattern")
+    assert.same({ 1, 2, 1, 2 }, numbers(tl.read(folder, { pattern = "*.npy" })))
+  end)
+
+  it("names the file that is damaged or of another size", function()
+    refused(
+      folder_of { ["1.npy"] = 1, ["2.npy"] = frame(2, 4) },
+      {},
+      "2.npy: expected 3 x 2 pixels"
+    )
+    refused(folder_of { ["1.npy"] = "", ["2.npy"] = 2 }, {}, "1.npy: the file is empty")
+    refused(folder_of { ["1.npy"] = 1, ["2.npy"] = frame(2):sub(1, -2) }, {}, "2.npy", "cut short")
+    refused(folder_of { ["1.jpg"] = "\xFF\xD8\xFF" }, {}, "JPEG")
+    refused(folder_of {}, {}, "no files")
+  end)
+
+  it("leaves out a last file that is cut short, on request", function()
+    local folder = folder_of { ["1.npy"] = 1, ["2.npy"] = 2, ["3.npy"] = frame(3):sub(1, -2) }
+    local seq = tl.read(folder, { whole_frames = true })
+    assert.same({ 1, 2 }, numbers(seq))
+    check.noted(seq, "3.npy")
+  end)
+
+  it("refuses a part that is not there", function()
+    local folder = folder_of { ["1.npy"] = 1, ["2.npy"] = 2 }
+    refused(folder, { frames = { 1, 3 } }, "frame 3, and there are 2")
+    refused(folder, { frames = { 2, 1 } }, "{ first, last }")
+    refused(folder, { crop = { x = 2, width = 3 } }, "do not fit")
+    assert.same({ 1 }, numbers(tl.read(folder, { step = math.maxinteger })))
+  end)
+
+  it("can be cancelled, and notices files that change meanwhile", function()
+    local files = {}
+    for index = 1, 200 do
+      files[index .. ".npy"] = index
+    end
+    local folder = folder_of(files)
+    refused(folder, {
+      progress = function()
+        return false
+      end,
+    }, "cancelled")
+    local function shrink_the_last(_, _, stage)
+      support.write(folder .. "/200.npy", frame(200, stage == "reading" and 2 or 3))
+    end
+    refused(folder, { progress = shrink_the_last }, "200.npy: the file changed")
+  end)
+end)

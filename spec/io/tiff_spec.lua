@@ -1,0 +1,144 @@
+local build = require "spec.io.build"
+local check = require "spec.io.check"
+local support = require "spec.support"
+local tl = require "thermolua"
+
+describe("reading TIFF", function()
+  local frames = build.frames(4, 3, 5)
+
+  local function pages(code, tags)
+    local list = {}
+    for index, frame in ipairs(frames) do
+      list[index] = build.page(frame, code, tags)
+    end
+    return list
+  end
+
+  local function one_page(frame, code, tags)
+    return build.tiff { build.page(frame, code, tags) }
+  end
+
+  it("takes every type in either byte order, also as BigTIFF", function()
+    for _, order in ipairs { "<", ">" } do
+      for index, code in ipairs { "I2", "i2", "I4", "i4", "I8", "i8", "f", "d" } do
+        local layout = { order = order, big = index % 2 == 0 }
+        check.gives(frames, check.file(build.tiff(pages(order .. code), layout)))
+      end
+    end
+  end)
+
+  it("keeps signs, and gives float64 where float32 would round", function()
+    local narrow = tl.load(check.file(one_page({ { -128, 127 } }, "i1")))
+    assert.same({ "float32", { { -128, 127 } } }, { narrow:dtype(), narrow:totable() })
+    local wide = tl.load(check.file(one_page({ { 4294967295, 16777217 } }, "<I4")))
+    assert.same({ "float64", { { 4294967295, 16777217 } } }, { wide:dtype(), wide:totable() })
+  end)
+
+  it("joins compressed strips, the last of them short", function()
+    local frame = frames[1]
+    local chunks = {
+      build.zlib(build.pack("<I2", { frame[1], frame[2] })),
+      build.zlib(build.pack("<I2", frame[3])),
+    }
+    local tags = { [259] = 8, [278] = 2, chunks = chunks }
+    check.gives({ frame }, check.file(one_page(frame, "<I2", tags)))
+  end)
+
+  it("joins tiles that overhang the frame", function()
+    local padded, tiles = tl.tensor(build.frames(1, 32, 32)[1]), {}
+    for index = 0, 3 do
+      local top, left = index // 2 * 16, index % 2 * 16
+      local tile = padded:slice(1, top + 1, top + 16):slice(2, left + 1, left + 16)
+      tiles[index + 1] = build.pack("<I2", tile:totable())
+    end
+    local frame = build.frames(1, 20, 27)[1]
+    local tags = { [322] = 16, [323] = 16, chunks = tiles }
+    check.gives({ frame }, check.file(one_page(frame, "<I2", tags)))
+  end)
+
+  it("unpacks 1-bit and 12-bit samples", function()
+    local mask = one_page({ { 0, 0, 0 }, {} }, "I1", { [258] = 1, chunks = { "\xA0\x40" } })
+    assert.same({ { 1, 0, 1 }, { 0, 1, 0 } }, tl.load(check.file(mask)):totable())
+    local packed = one_page({ { 0, 0 } }, "I2", { [258] = 12, chunks = { "\xAB\xC1\x23" } })
+    assert.same({ { 0xABC, 0x123 } }, tl.load(check.file(packed)):totable())
+  end)
+
+  it("leaves out thumbnails and odd pages, and says so", function()
+    local list = pages "<I2"
+    table.insert(list, 1, build.page({ { 1 } }, "I1"))
+    table.insert(list, 3, build.page(frames[1], "<I2", { [254] = 1 }))
+    check.gives(frames, check.file(build.tiff(list)))
+    check.noted(check.read(build.tiff(list)), "left out 2 of the 6 pages")
+  end)
+
+  it("reads grey stored as RGB, and refuses false colour", function()
+    local function rgb(tags)
+      tags[262], tags[277] = 2, tags[277] or 3
+      return one_page({ { 0, 0 } }, "I1", tags)
+    end
+    check.gives({ { { 7, 9 } } }, check.file(rgb { chunks = { "\7\7\7\9\9\9" } }))
+    check.gives({ { { 7, 9 } } }, check.file(rgb { [277] = 4, chunks = { "\7\7\7\1\9\9\9\2" } }))
+    local planes =
+      { [270] = '{"shape": [3, 1, 2]}', [284] = 2, chunks = { "\7\9", "\7\9", "\7\9" } }
+    check.gives({ { { 7, 9 } } }, check.file(rgb(planes)))
+    check.refused(rgb { chunks = { "\7\7\7\9\9\8" } }, "x = 2, y = 1", "export the temperatures")
+  end)
+
+  it("takes a palette of colours for labels, and not for a recording", function()
+    local map = { 0, 0xFFFF, 0, 0, 0, 0 }
+    local bytes = one_page(
+      { { 0, 0 } },
+      "I1",
+      { [258] = 1, [262] = 3, [320] = map, chunks = { "\x40" } }
+    )
+    assert.same({ { 0, 1 } }, tl.load(check.file(bytes)):totable())
+    check.refused(bytes, "colour picture")
+  end)
+
+  it("names what it does not read", function()
+    check.refused(one_page(frames[1], "I2", { [259] = 34712 }), "compression 34712")
+    check.refused(one_page({ { 1 } }, "I1", { [259] = 7 }), "JPEG")
+    check.refused(one_page({ { 1 } }, "d", { [339] = 6 }), "complex")
+    check.refused(one_page({ { 1 } }, "I3"), "24-bit")
+    check.refused(build.imagej(frames, 4, "channels=2\nframes=2\n"), "hyperstack")
+  end)
+
+  it("reads all of an ImageJ stack with one directory, with its scales", function()
+    local bytes = build.imagej(frames, 4, "frames=4\nunit=cm\nfinterval=12.5\ntunit=ms\nfps=7\n")
+    check.gives(frames, check.file(bytes))
+    local seq = check.read(bytes)
+    assert.equal(5, seq.pixel_mm)
+    support.assert_close({ 0, 0.0125, 0.025, 0.0375 }, seq.times, 1e-12)
+    assert.is_nil(check.read(build.imagej(frames, 4, "fps=7\n")).times)
+  end)
+
+  it("reads the end of an ImageJ stack of over 4 GB", function()
+    local count, frame_bytes = 200000000, 3 * 5 * 2
+    local start = build.imagej({ frames[1] }, count)
+    local last_at = #start + (count - 2) * frame_bytes
+    local path = check.sparse { [0] = start, [last_at] = build.pack(">I2", frames[4]) }
+    assert.same({ frames[4] }, tl.read(path, { frames = { count } }).frames:totable())
+  end)
+
+  it("names a frame that is cut short, and takes the whole ones on request", function()
+    local whole = build.tiff(pages "<I2")
+    for _, bytes in ipairs { whole:sub(1, -2), whole:sub(1, -60), build.imagej(frames, 4):sub(1, -2) } do
+      check.refused(bytes, "frame 4 is cut short", "whole_frames")
+      local seq = check.read(bytes, { whole_frames = true })
+      assert.same({ table.unpack(frames, 1, 3) }, seq.frames:totable())
+      check.noted(seq, "frame 4 is cut short")
+      assert.equal(3, #check.read(bytes, { frames = { 1, 3 } }).frames)
+    end
+  end)
+
+  it("names a frame whose compressed data is damaged", function()
+    check.refused(one_page(frames[1], "I2", { [259] = 8 }), "frame 1 is damaged")
+  end)
+
+  it("applies a scale and an offset before rounding to float32", function()
+    local seq =
+      check.read(one_page({ { 7329 } }, "<I2"), { scale = 0.04, offset = -273.15, unit = "C" })
+    support.assert_close(20.01, seq.frames:max(), 1e-7)
+    assert.equal("C", seq.unit)
+  end)
+end)

@@ -6,8 +6,10 @@
 #include "bind/call.h"
 #include "bind/storage.h"
 #include "bind/topic.h"
+#include "thermal/background.h"
 #include "thermal/blur.h"
 #include "thermal/features.h"
+#include "thermal/heated.h"
 #include "thermal/indications.h"
 #include "thermal/shape.h"
 #include "thermal/sound_area.h"
@@ -29,6 +31,14 @@ static tl_stack check_few_images(lua_State *L, int index) {
     return images;
 }
 
+/* Pushes a copy of the argument, for work in place. */
+static tl_stack push_few_images(lua_State *L, int index) {
+    tl_stack images = check_few_images(L, index);
+    const tl_tensor given = tl_check_tensor(L, index, "the features");
+    images.data = tl_push_copy(L, &given, TL_FLOAT32).data;
+    return images;
+}
+
 /* The first three arguments: images, covariates and part. */
 static tl_features check_features(lua_State *L) {
     const tl_stack images = check_few_images(L, 1);
@@ -37,23 +47,33 @@ static tl_features check_features(lua_State *L) {
     return (tl_features){images, covariates, push_mask(L, 3, "the part", images)};
 }
 
-static int keep_heated(lua_State *L) {
-    lua_settop(L, 2);
+static int find_heated(lua_State *L) {
     const tl_matrix32 rise = tl_check_matrix32(L, 1, "the rise");
-    float *part = push_mask(L, 2, "the mask", (tl_stack){rise.data, 1, rise.rows, rise.cols});
-    TL_CALL(L, TL_NO_PROGRESS, tl_keep_heated(ctx, rise, part));
+    float *part = tl_push_matrix32(L, rise.rows, rise.cols).data;
+    TL_CALL(L, TL_NO_PROGRESS, tl_find_heated(ctx, rise, part));
     return 1;
 }
 
 static int clean_features(lua_State *L) {
-    lua_settop(L, 2);
-    tl_stack features = check_few_images(L, 1);
-    const tl_tensor given = tl_check_tensor(L, 1, "the features");
-    features.data = tl_push_copy(L, &given, TL_FLOAT32).data;
+    lua_settop(L, 3);
+    const bool cooling = lua_toboolean(L, 3);
+    const tl_stack features = push_few_images(L, 1);
     float *part = push_mask(L, 2, "the mask", features);
     float *noisiness = tl_push_matrix32(L, features.rows, features.cols).data;
-    TL_CALL(L, TL_NO_PROGRESS, tl_clean_features(ctx, features, part, noisiness));
+    TL_CALL(L, TL_NO_PROGRESS, tl_clean_features(ctx, features, cooling, part, noisiness));
     return 3;
+}
+
+static int remove_surface(lua_State *L) {
+    lua_settop(L, 2);
+    tl_check_finite(L, 1, "the features");
+    const tl_stack images = push_few_images(L, 1);
+    const float *part = push_mask(L, 2, "the part", images);
+    const tl_background_model model = {part, tl_box_round_mask(part, images.rows, images.cols),
+                                       TL_MAX_SURFACE_DEGREE, false};
+    TL_CALL(L, TL_NO_PROGRESS, tl_remove_background(ctx, model, images));
+    lua_pop(L, 1);
+    return 1;
 }
 
 static int fit_sound_area(lua_State *L) {
@@ -161,8 +181,9 @@ static int outline_indications(lua_State *L) {
 }
 
 TL_TOPIC(L) {
-    static const luaL_Reg functions[] = {{"keep_heated", keep_heated},
+    static const luaL_Reg functions[] = {{"find_heated", find_heated},
                                          {"clean_features", clean_features},
+                                         {"remove_surface", remove_surface},
                                          {"fit_sound_area", fit_sound_area},
                                          {"anomaly_at_scale", anomaly_at_scale},
                                          {"outline_indications", outline_indications},

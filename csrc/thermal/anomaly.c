@@ -5,7 +5,11 @@
 
 #include "thermal/blur.h"
 
-static const double TRIMMED_SHARE = 0.7;
+static const double TRIMMED_SHARE = 0.55;
+
+/* However crowded the part, this share of it counts as noise within that normal number: on less,
+ * the estimate would fit itself ever more closely to ever fewer pixels. */
+static const double LEAST_SOUND = 0.5, LEAST_SOUND_Z = 1;
 
 /* As normal numbers: beyond the first a pixel is an outlier, beyond the second part of a defect. */
 static const double OUTLIER_Z = 3.1, DEFECT_Z = 4.3;
@@ -92,7 +96,8 @@ tl_status tl_anomaly_smooth(tl_context *ctx, tl_anomaly *anomaly, tl_stack resid
 /* At an edge the background is extrapolated, and heat has come from beyond what is seen, so what
  * lies there must stand out further. */
 static tl_status whiten(tl_context *ctx, tl_anomaly *anomaly) {
-    TL_TRY(tl_whiten(ctx, anomaly->smoothed, anomaly->sound, &anomaly->white));
+    TL_TRY(tl_whiten(ctx, anomaly->smoothed, anomaly->sound, 1 / (2 * sqrt(M_PI) * anomaly->sigma),
+                     &anomaly->white));
     for (size_t i = 0; i < pixels_of(anomaly); i++)
         anomaly->white.squares[i] *= anomaly->coverage[i];
     return TL_OK;
@@ -127,8 +132,12 @@ static tl_status mark_rims(tl_context *ctx, const tl_anomaly *anomaly, float lim
     for (size_t i = 0; i < pixels_of(anomaly); i++)
         rim.data[i] = (float)(anomaly->white.squares[i] > limit);
     TL_TRY(tl_blur(ctx, rim, NULL, NEIGHBOURHOOD * anomaly->sigma, rim));
+    double calmest;
+    TL_TRY(tl_sample_quantile(ctx, rim.data, anomaly->candidates, pixels_of(anomaly), LEAST_SOUND,
+                              &calmest));
+    const float share = (float)fmax(RIM_SHARE, calmest);
     for (size_t i = 0; i < pixels_of(anomaly); i++)
-        rim.data[i] = (float)(rim.data[i] > (float)RIM_SHARE);
+        rim.data[i] = (float)(rim.data[i] > share);
     return TL_OK;
 }
 
@@ -136,8 +145,11 @@ static tl_status mark_rims(tl_context *ctx, const tl_anomaly *anomaly, float lim
 static tl_status test_against_noise(tl_context *ctx, tl_anomaly *anomaly, size_t round) {
     const size_t freedom = anomaly->white.channels.frames;
     const float *sample = round == TL_TRIMMED_ROUNDS ? anomaly->candidates : anomaly->sound;
-    double scale;
+    double scale, least_scale;
     TL_TRY(find_excess(ctx, anomaly, sample, 0.5, 0, &scale));
+    TL_TRY(
+        find_excess(ctx, anomaly, anomaly->candidates, LEAST_SOUND, LEAST_SOUND_Z, &least_scale));
+    scale = fmax(scale, least_scale);
     anomaly->outlier = scale * tl_chi_squared_at(freedom, OUTLIER_Z);
     if (round < TL_FIRST_RIM_ROUND)
         return TL_OK;

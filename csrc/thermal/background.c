@@ -196,3 +196,17 @@ tl_status tl_remove_background(tl_context *ctx, tl_background_model model, tl_st
     tl_release(ctx, mark);
     return TL_OK;
 }
+
+tl_box tl_box_round_mask(const float *mask, size_t rows, size_t cols) {
+    size_t left = cols - 1, right = 0, top = rows - 1, bottom = 0;
+    for (size_t y = 0; y < rows; y++)
+        for (size_t x = 0; x < cols; x++)
+            if (mask[y * cols + x] > 0) {
+                left = tl_size_min(left, x);
+                right = tl_size_max(right, x);
+                top = tl_size_min(top, y);
+                bottom = y;
+            }
+    return left > right ? (tl_box){0, 0, cols, rows}
+                        : (tl_box){left, top, right - left + 1, bottom - top + 1};
+}

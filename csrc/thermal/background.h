@@ -17,3 +17,6 @@ typedef struct {
 /* Subtracts from each finite image its weighted least-squares fit. All undergo the same linear
  * map, so a pattern that they share stays shared. Its scratch is released before it returns. */
 tl_status tl_remove_background(tl_context *ctx, tl_background_model model, tl_stack images);
+
+/* The smallest box that holds the positive pixels; the whole image if there are none. */
+tl_box tl_box_round_mask(const float *mask, size_t rows, size_t cols);

@@ -78,20 +78,6 @@ static tl_status needs_degree(tl_context *ctx, search *job, size_t degree, bool 
     return TL_OK;
 }
 
-static tl_box box_round(const float *mask, size_t rows, size_t cols) {
-    size_t left = cols - 1, right = 0, top = rows - 1, bottom = 0;
-    for (size_t y = 0; y < rows; y++)
-        for (size_t x = 0; x < cols; x++)
-            if (mask[y * cols + x] > 0) {
-                left = tl_size_min(left, x);
-                right = tl_size_max(right, x);
-                top = tl_size_min(top, y);
-                bottom = y;
-            }
-    return left > right ? (tl_box){0, 0, cols, rows}
-                        : (tl_box){left, top, right - left + 1, bottom - top + 1};
-}
-
 static tl_status climb_degrees(tl_context *ctx, search *job) {
     const size_t extent = tl_size_max(job->model.box.rows, job->model.box.cols);
     size_t last = STEPS - 1;
@@ -114,10 +100,11 @@ tl_status tl_fit_sound_area(tl_context *ctx, tl_features features, double sigma,
     TL_SCRATCH(ctx, float, squares, pixels);
     TL_SCRATCH(ctx, float, weights, pixels);
     memcpy(weights, features.part, pixels * sizeof(float));
-    search job = {.features = features,
-                  .model = {.weights = weights, .box = box_round(features.part, rows, cols)},
-                  .weights = weights,
-                  .residuals = out->residuals};
+    search job = {
+        .features = features,
+        .model = {.weights = weights, .box = tl_box_round_mask(features.part, rows, cols)},
+        .weights = weights,
+        .residuals = out->residuals};
     const tl_whitened room = {{channels, freedom, rows, cols}, squares, 0};
     TL_TRY(tl_anomaly_start(ctx, features, sigma, room, &job.anomaly));
     TL_TRY(climb_degrees(ctx, &job));

@@ -11,8 +11,8 @@
 /* More pixels than this add nothing to a covariance or a quantile but time. */
 enum { ENOUGH_PIXELS = 1 << 14 };
 
-/* The least noise that any image is granted, so that noise-free input has a scale too. */
-static const double NOISE_FLOOR = 3e-4;
+/* The least noise that any pixel is granted, so that noise-free input has a scale too. */
+static const double NOISE_FLOOR = 1.5e-3;
 
 /* Odd, so that it does not fall in step with the columns of common frames. */
 static size_t sampling_step(const float *sample, size_t pixels) {
@@ -39,8 +39,6 @@ static void covariance_of(tl_stack images, const float *sample, double *covarian
     }
     for (size_t k = 0; k < size * size; k++)
         covariance[k] /= fmax(count, 1);
-    for (size_t a = 0; a < size; a++)
-        covariance[a * size + a] += NOISE_FLOOR * NOISE_FLOOR;
 }
 
 static void sum_squares(tl_stack channels, float *squares) {
@@ -51,13 +49,16 @@ static void sum_squares(tl_stack channels, float *squares) {
             squares[i] += channels.data[k * pixels + i] * channels.data[k * pixels + i];
 }
 
-tl_status tl_whiten(tl_context *ctx, tl_stack images, const float *sample, tl_whitened *out) {
+tl_status tl_whiten(tl_context *ctx, tl_stack images, const float *sample, double quieting,
+                    tl_whitened *out) {
     const size_t size = images.frames, kept = out->channels.frames, skipped = size - kept;
     const size_t pixels = tl_stack_pixels(images);
     double root[TL_MAX_FEATURES * TL_MAX_FEATURES],
         inverse[TL_MAX_FEATURES * TL_MAX_FEATURES] = {0};
     float mixing[TL_MAX_FEATURES * TL_MAX_FEATURES];
     covariance_of(images, sample, root);
+    for (size_t k = 0; k < size; k++)
+        root[k * size + k] += pow(NOISE_FLOOR * quieting, 2);
     if (!tl_cholesky((tl_matrix){root, size, size}))
         return TL_FAIL(ctx, "the images' values are too large to find their noise");
     for (size_t k = 0; k < size; k++)

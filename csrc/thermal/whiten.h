@@ -15,8 +15,10 @@ typedef struct {
 } tl_whitened;
 
 /* images: at most TL_MAX_FEATURES, with noise about 0 and values of order 1 at most.
- * sample: [rows, cols], positive where the noise is to be measured. */
-tl_status tl_whiten(tl_context *ctx, tl_stack images, const float *sample, tl_whitened *out);
+ * sample: [rows, cols], positive where the noise is to be measured.
+ * quieting: the factor by which smoothing has lowered the noise of single pixels. */
+tl_status tl_whiten(tl_context *ctx, tl_stack images, const float *sample, double quieting,
+                    tl_whitened *out);
 
 /* The value of chi-squared that is as rare as `z` is for a standard normal number. */
 double tl_chi_squared_at(size_t freedom, double z);

@@ -19,6 +19,7 @@ local MOST_IMAGES = 32
 -- Heat that the surface took up unevenly spreads sideways, so the pattern that it leaves in later
 -- frames is the first one, blurred. A weighted sum of these blurs matches any that occurs.
 local SURFACE_BLURS_PX = { 6, 3, 1.5 }
+local LAMP_BLUR_PX = 4
 
 ---Means over spans of frames that lengthen as cooling slows down.
 ---@param frames tl.Tensor
@@ -37,36 +38,34 @@ end
 
 ---@param stack tl.Tensor
 ---@param mask? tl.Tensor
----@return tl.Tensor
-local function mask_or_all(stack, mask)
+---@param cooling boolean
+---@return tl.Features
+local function cleaned(stack, mask, cooling)
   if mask then
     images.check_overlay(mask, stack, "mask")
-    return mask:gt(0)
+  elseif cooling then
+    mask = core.find_heated(stack[1] - stack[#stack])
   end
-  return core.zeros(stack[1]:shape(), "float32") + 1
-end
-
----@param stack tl.Tensor
----@param mask tl.Tensor
----@param timed boolean
----@return tl.Features
-local function cleaned(stack, mask, timed)
-  local clean, part, noisiness = core.clean_features(stack, mask)
+  local clean, part, noisiness =
+    core.clean_features(stack, mask or tl.zeros(stack[1]:shape()) + 1, cooling)
   if part:max() == 0 then
     errors.raise "no pixel is left to inspect: each is outside the mask, or holds NaN or infinity"
   end
-  return { images = clean, covariates = 0, part = part, noisiness = noisiness, timed = timed }
+  return { images = clean, covariates = 0, part = part, noisiness = noisiness, timed = false }
 end
 
 ---Just after a flash no defect shows yet, so the first image is a picture of heating and texture.
+---The lamps' share of it spreads even where the texture does not, and piles up at the part's edges.
 ---@param found tl.Features
 local function add_covariates(found)
-  local surface, parts = found.images:slice(1, 1, 1), {}
-  for index, sigma_px in ipairs(SURFACE_BLURS_PX) do
-    parts[index] = core.smooth(surface, sigma_px, found.part) * found.part
+  local surface, part = found.images:slice(1, 1, 1), found.part
+  local lamps = surface - core.remove_surface(surface, part)
+  local stacks = { (core.smooth(lamps, LAMP_BLUR_PX, part) - lamps) * part }
+  for _, sigma_px in ipairs(SURFACE_BLURS_PX) do
+    stacks[#stacks + 1] = core.smooth(surface, sigma_px, part) * part
   end
-  parts[#parts + 1] = found.images
-  found.images, found.covariates = tl.concat(parts), #parts
+  stacks[#stacks + 1] = found.images
+  found.images, found.covariates = tl.concat(stacks), #stacks
 end
 
 ---@param frames tl.Tensor
@@ -74,12 +73,9 @@ end
 ---@param mask? tl.Tensor
 ---@return tl.Features
 function features.of_frames(frames, after_flash, mask)
-  local means = span_means(frames)
-  local part, cooling = mask_or_all(frames, mask), after_flash and #means > 2
-  if cooling and not mask then
-    part = core.keep_heated(means[1] - means[#means], part)
-  end
-  local found = cleaned(means, part, true)
+  local cooling = after_flash and #frames > 2
+  local found = cleaned(span_means(frames), mask, cooling)
+  found.timed = true
   if cooling then
     add_covariates(found)
   end
@@ -90,10 +86,7 @@ end
 ---@param mask? tl.Tensor
 ---@return tl.Features
 function features.of_images(stack, mask)
-  if #stack > MOST_IMAGES then
-    return features.of_frames(stack, false, mask)
-  end
-  return cleaned(stack, mask_or_all(stack, mask), false)
+  return cleaned(#stack > MOST_IMAGES and span_means(stack) or stack, mask, false)
 end
 
 return features

@@ -5,7 +5,7 @@
 #include "base/context.h"
 
 /* Beyond this size the one step that cannot be interrupted would take about a second. */
-enum { TL_EIGH_MAX_SIZE = 3000 };
+enum { TL_EIGH_MAX_SIZE = 2500 };
 
 /* The k = vectors.rows largest eigenvalues (algebraic, largest first) and their unit vectors,
  * as ROWS, of arbitrary sign (see sign.h). Only a's upper triangle counts, and a is not changed.

@@ -14,16 +14,6 @@ void tl_scaled_read(const tl_scaled *x, size_t row, size_t first, size_t count, 
     TL_SIMD_SELECT(tl_tiles)->read(x, row, first, count, out);
 }
 
-void tl_scaled_read32(const tl_scaled *x, size_t row, size_t first, size_t count, float *out) {
-    double span[SPAN];
-    for (size_t done = 0; done < count; done += SPAN) {
-        const size_t length = tl_size_min(SPAN, count - done);
-        tl_scaled_read(x, row, first + done, length, span);
-        for (size_t i = 0; i < length; i++)
-            out[done + i] = (float)span[i];
-    }
-}
-
 /* The columns in the span that starts at `first`. */
 static size_t span_length(const tl_scaled *x, size_t first) {
     return tl_size_min(SPAN, tl_scaled_cols(x) - first);

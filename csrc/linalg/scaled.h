@@ -24,7 +24,6 @@ static inline size_t tl_scaled_cols(const tl_scaled *x) {
 
 /* `count` items of one row, from column `first` on. Vectorised, and safe in tasks. */
 void tl_scaled_read(const tl_scaled *x, size_t row, size_t first, size_t count, double *out);
-void tl_scaled_read32(const tl_scaled *x, size_t row, size_t first, size_t count, float *out);
 
 /* Every item. out: as many items in any shape, of any type and strides. */
 tl_status tl_scaled_copy(tl_context *ctx, const tl_scaled *x, tl_tensor out);

@@ -7,7 +7,7 @@
 
 /* Of a matrix's shorter side. Beyond it the one step that cannot be interrupted would take about
  * a second. The longer side is free. */
-enum { TL_SVD_MAX_SIDE = 1200 };
+enum { TL_SVD_MAX_SIDE = 1024 };
 
 /* a = left' diag(values) right, largest value first: the singular vectors are ROWS, of arbitrary
  * sign. a: [m, n], of any type and strides; with k = min(m, n), left: [k, m] and right: [k, n]. */

@@ -17,9 +17,7 @@ bool tl_cholesky(tl_matrix a) {
 }
 
 void tl_solve_triangular(tl_triangle triangle, tl_matrix t, tl_matrix b) {
-    const bool lower = triangle == TL_LOWER || triangle == TL_LOWER_TRANSPOSED;
-    const bool plain = triangle == TL_LOWER || triangle == TL_UPPER;
-    cblas_dtrsm(CblasRowMajor, CblasLeft, lower ? CblasLower : CblasUpper,
-                plain ? CblasNoTrans : CblasTrans, CblasNonUnit, (int)b.rows, (int)b.cols, 1,
-                t.data, (int)t.cols, b.data, (int)b.cols);
+    cblas_dtrsm(CblasRowMajor, CblasLeft, CblasLower,
+                triangle == TL_LOWER ? CblasNoTrans : CblasTrans, CblasNonUnit, (int)b.rows,
+                (int)b.cols, 1, t.data, (int)t.cols, b.data, (int)b.cols);
 }

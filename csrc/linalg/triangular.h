@@ -10,7 +10,7 @@
  * L L' = a. False, with a spoilt, unless a is positive definite. */
 bool tl_cholesky(tl_matrix a);
 
-typedef enum { TL_LOWER, TL_LOWER_TRANSPOSED, TL_UPPER, TL_UPPER_TRANSPOSED } tl_triangle;
+typedef enum { TL_LOWER, TL_LOWER_TRANSPOSED } tl_triangle;
 
 /* Replaces b by the solution of T x = b, where T is that triangle of t. t: [n, n]; b: [n, any].
  * After tl_cholesky, TL_LOWER and then TL_LOWER_TRANSPOSED solve a x = b. */

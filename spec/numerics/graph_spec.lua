@@ -37,7 +37,8 @@ describe("tl.graph", function()
 
   it("refuses bad samples, and a graph that was spoilt", function()
     refuses("k must be at most 5 for 6 samples, got 6", tl.graph.knn, line, 6)
-    refuses("small enough to be squared", tl.graph.knn, line * 1e200, 1)
+    refuses("got 1.3e-199; rescale it", tl.graph.knn, line * 1e-200, 1)
+    refuses("NaN", tl.graph.knn, line / 0, 1)
     refuses("tl.graph.knn(X, k)", tl.graph.geodesic, line)
     local graph = tl.graph.knn(line, 1)
     graph.distances[1][1] = -1

@@ -118,7 +118,7 @@ describe("the eigensolvers", function()
   end)
 
   it("point to eigsh beyond the dense limit #slow", function()
-    refuses("tl.linalg.eigsh", tl.linalg.eigh, tl.zeros { 3001, 3001 })
+    refuses("tl.linalg.eigsh", tl.linalg.eigh, tl.zeros { 2501, 2501 })
   end)
 end)
 

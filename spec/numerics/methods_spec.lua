@@ -48,6 +48,12 @@ describe("tl.pct", function()
     end
   end)
 
+  it("makes no image of rounding", function()
+    local frames = tl.tensor(case.frames)
+    frames = frames[1] * frames:slice(2, 1, 1):slice(3, 1, 1)
+    refuses("no variance", "pct", frames, { normalize = "minmax" })
+  end)
+
   it("names the rank of repeated frames", function()
     local two = tl.tensor(case.frames):slice(1, 1, 2)
     refuses("at most 2, the rank of the data", "pct", tl.concat { two, two }, { components = 3 })
@@ -82,6 +88,12 @@ describe("tl.mlt", function()
     local frames = tl.tensor(case.frames)
     refuses("neighbors must be at most 9 for 10 frames", "mlt", frames, { neighbors = 10 })
     refuses("no variance", "mlt", frames[1] + frames * 0)
+    refuses(
+      "no variance",
+      "mlt",
+      frames[1] * frames:slice(2, 1, 1):slice(3, 1, 1),
+      { components = 1 }
+    )
   end)
 end)
 

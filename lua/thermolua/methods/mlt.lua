@@ -32,6 +32,7 @@ methods.define {
     local gram = core.gram(frames, given.progress)
     local embedding, eigenvalues, pieces =
       core.isomap_of_gram(gram, given.neighbors, given.components, given.progress)
+    normalized.require_variation(frames, eigenvalues[1], 1e-13)
     local targets, weights = embedding / embedding:std(1), nil
     if given.regression == "pls" then
       weights, given.latent = core.plsr_of_gram(gram, targets, given.latent or given.components)

@@ -1,5 +1,6 @@
 -- What the methods that work on normalised frames share.
 local core = require "thermolua.core"
+local errors = require "thermolua.api.errors"
 local types = require "thermolua.api.types"
 
 local normalized = {}
@@ -18,6 +19,17 @@ function normalized.option(default)
       .. "and 99.9 percentiles, and subtract each pixel's mean",
     default = default,
   }
+end
+
+---Frames that differ only in level and gain leave nothing but rounding, which is no image.
+---@param frames tl.Scaled
+---@param eigenvalue number the largest sum of squares that a method found in them
+---@param rounding number the mean square that its rounding may reach
+function normalized.require_variation(frames, eigenvalue, rounding)
+  local count, pixels = table.unpack(frames.values:shape())
+  if eigenvalue <= rounding * count * pixels then
+    errors.raise "once normalised, the frames have no variance beyond rounding"
+  end
 end
 
 ---Weighted sums of the frames, each turned to have positive skewness.

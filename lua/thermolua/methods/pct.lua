@@ -19,6 +19,7 @@ methods.define {
     end
     local gram = core.gram(frames, given.progress)
     local values, axes, total = core.principal_axes(gram, given.components)
+    normalized.require_variation(frames, values[1], 1e-26)
     return {
       images = normalized.images(seq, axes, frames),
       names = methods.numbered("PC", given.components),

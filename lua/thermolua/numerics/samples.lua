@@ -15,7 +15,11 @@ function samples.check(X)
   if #X < 2 then
     errors.raise("X must have at least 2 rows, one for each sample, got %d", #X)
   end
-  core.require_finite(X, "X")
+  local largest = math.max(X:max(), -X:min())
+  if not (largest == 0 or largest >= 1e-100 and largest <= 1e100) then
+    core.require_finite(X, "X")
+    errors.raise("X's largest magnitude must be from 1e-100 to 1e100, got %g; rescale it", largest)
+  end
   return #X
 end
 

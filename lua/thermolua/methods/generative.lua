@@ -31,6 +31,7 @@ end
 
 for _, variant in ipairs {
   { "pct", "Generative PCT" },
+  { "kpct", "Generative kernel principal component thermography" },
   { "mlt", "Generative manifold learning thermography" },
 } do
   local base, title = methods.by_name[variant[1]], variant[2]

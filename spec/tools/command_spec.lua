@@ -77,8 +77,10 @@ describe("the command", function()
 
   describe("analyze", function()
     it("writes and prints what the Lua calls give, with labels that follow the crop", function()
-      local printed =
-        succeeds "analyze plate.tif --labels labels.tif --crop 5,3,56,40 --components 3 --no-prepare --threads 1"
+      local printed = succeeds(
+        "analyze plate.tif --labels labels.tif --crop 5,3,56,40 "
+          .. "--components 3 --no-prepare --threads 1"
+      )
       local seq, labels = example.plate()
       seq = seq:crop { x = 5, y = 3, width = 56, height = 40 }
       local result = tl.pct(seq, { components = 3, prepare = false })
@@ -87,7 +89,7 @@ describe("the command", function()
       support.assert_close(result.images, tl.load(folder .. "/results/pct.tif"), 0)
       assert.same(result.options, stored("results/pct.json").options)
       assert.equal(best[2].value, stored("results/pct.json").scores.snr["2"].value)
-      assert.matches(("%.3f %s"):format(best[2].value, best[2].name), printed, 1, true)
+      assert.matches(("%.3f (%s)"):format(best[2].value, best[2].name), printed, 1, true)
     end)
 
     it("checks labels and targets before it trains, and writes over no input", function()
@@ -115,10 +117,13 @@ describe("the command", function()
   end)
 
   it("sweeps values between commas, into a folder and to standard output", function()
-    local csv =
-      succeeds "sweep plate.tif --labels labels.tif --method pct --components 2,3 --no-prepare --metrics snr --format csv --out out"
+    local csv = succeeds(
+      "sweep plate.tif --labels labels.tif --method pct,mlt --components 2,3 "
+        .. "--no-prepare --metrics snr --format csv --out out"
+    )
     local seq, labels = example.plate()
-    local options = { method = "pct", components = { 2, 3 }, prepare = false, metrics = { "snr" } }
+    local options =
+      { method = { "pct", "mlt" }, components = { 2, 3 }, prepare = false, metrics = { "snr" } }
     assert.equal(tl.sweep(seq, labels, options):format "csv", csv)
     assert.equal(csv, support.read(folder .. "/out/sweep.csv"))
   end)
@@ -136,10 +141,15 @@ describe("the command", function()
   end)
 
   it("converts a part, prepared and binned, but never onto its input", function()
-    succeeds "convert plate.tif --frames 1,25 --prepare --bin-pixels 2 --bin-frames 4 --out part.tif"
+    succeeds "convert plate.tif --frames 1,25 --prepare --bin-pixels 2 --bin-frames 4 --out a.tif"
     local expected = example.plate():range(1, 25):prepare():bin { pixels = 2, frames = 4 }
-    support.assert_close(expected.frames, tl.read(folder .. "/part.tif").frames, 0)
+    support.assert_close(expected.frames, tl.read(folder .. "/a.tif").frames, 0)
     fails(1, "never overwritten", "convert plate.tif --prepare --out ./plate.tif")
+  end)
+
+  it("takes a negative number as a flag's value", function()
+    succeeds "convert plate.tif --offset -20 --out cooler.npy"
+    support.assert_close(example.plate().frames - 20, tl.load(folder .. "/cooler.npy"), 1e-6)
   end)
 
   it("reports on a recording, as text and as JSON", function()

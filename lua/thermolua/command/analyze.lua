@@ -4,11 +4,10 @@ local flags = require "thermolua.command.flags"
 local methods = require "thermolua.methods"
 local options = require "thermolua.api.options"
 local outputs = require "thermolua.comparison.outputs"
-local progress = require "thermolua.api.progress"
 local recording = require "thermolua.command.recording"
-local runner = require "thermolua.comparison.runner"
 local scoring = require "thermolua.comparison.scoring"
 local summary = require "thermolua.comparison.summary"
+local tables = require "thermolua.table"
 local tl = require "thermolua"
 local types = require "thermolua.api.types"
 
@@ -22,23 +21,10 @@ local function checked_options(given)
   shared.seed = contenders.option(given.method, "seed") and shared.seed
   contenders.check_taken({ contender }, shared)
   local trains = contenders.option(given.method, "gan") and (shared.augment or "gan") == "gan"
-  if (given.gan or given.save_gan) and not trains then
+  if (given.gan or given.save_gan) and (not trains or shared.generated == 0) then
     flags.refuse "--gan and --save-gan go with a method that trains a generator, such as gkpct"
   end
   return contenders.options(contender, shared)
-end
-
----The model is saved before the method runs, so that no later failure loses the training.
----@param seq tl.Sequence
----@param chosen table<string, any> the method's options; gains `gan`
----@param given table<string, any>
-local function train_and_save(seq, chosen, given)
-  local report, erase = progress.bar()
-  local _ <close> = erase and setmetatable({}, { __close = erase })
-  chosen.progress = report
-  chosen.gan = runner.generator({}, given.method, seq, chosen)
-  chosen.progress = nil
-  chosen.gan:save(given.save_gan)
 end
 
 ---@param given table<string, any>
@@ -58,9 +44,11 @@ local function analyze(given)
   end
   if given.save_gan then
     outputs.check_writable(given.save_gan)
-    train_and_save(seq, chosen, given)
   end
   local result = contenders.run(given.method, seq, chosen)
+  if given.save_gan then
+    rawget(result, "gan"):save(given.save_gan)
+  end
   local scores = labels and scoring.score(result, labels, judging)
   outputs.save(
     stem,
@@ -71,8 +59,7 @@ local function analyze(given)
   print(result)
   if scores then
     local run = { setting = { method = given.method }, scores = scores }
-    local fields = summary.tabulate({ { run } }, { "method" }, METRICS)
-    print(tl.table(fields.columns, fields.rows, { notes = fields.notes }))
+    print(tables.Table.new(summary.tabulate({ { run } }, { "method" }, METRICS)))
   end
   print(("Wrote %s.png (figure), .tif (numbers) and .json (options and scores)"):format(stem))
 end

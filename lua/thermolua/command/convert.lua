@@ -5,7 +5,7 @@ local types = require "thermolua.api.types"
 return {
   summary = "Write a recording, or a part of it, as TIFF, NPY or MAT.",
   details = "It is cropped (--crop) and cut (--frames) first, then prepared, then binned.",
-  example = "thermolua convert plate.tif --crop 5,5,40,30 --frames 1,20 --bin-pixels 2 --out part.tif",
+  example = "thermolua convert plate.tif --crop 5,5,40,30 --frames 1,20 --out part.tif",
   arguments = { recording.ARGUMENT },
   options = {
     { "out", recording.TARGET, "the file to write", required = true },

@@ -79,7 +79,7 @@ end
 local function description(option)
   local words, choices, default = option[3], option[2].choices, option.default
   if choices then
-    words = ("%s; one of %s"):format(words, table.concat(choices, ", "))
+    words = ("[%s] %s"):format(table.concat(choices, " | "), words)
   end
   if default ~= nil then
     words = ("%s (default: %s)"):format(words, literal(default):gsub('[{}" ]', ""))
@@ -115,7 +115,7 @@ local function add_option(parser, option, elements)
   end
   elements[#elements + 1] = flag:target(name)
   if kind.accept(false) == false then
-    local help = option.default == true and "turn off: " .. option[3] or "set it to false"
+    local help = option.default == true and "turn off: " .. option[3] or "false for " .. spelling
     local negation = parser:flag(flags.spelling("no_" .. name), help):action "store_false"
     elements[#elements + 1] = negation:target(name):hidden(option.default == false)
   end

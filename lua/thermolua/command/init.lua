@@ -9,6 +9,21 @@ local tl = require "thermolua"
 
 local DONE, FAILED, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
 
+---argparse takes a negative number for a flag, unless it is joined to its own by "=".
+---@param words string[]
+---@return string[]
+local function join_negative_values(words)
+  local joined = {}
+  for _, word in ipairs(words) do
+    if word:find "^%-%.?%d" and (joined[#joined] or ""):find "^%-%-[%l-]+$" then
+      joined[#joined] = joined[#joined] .. "=" .. word
+    else
+      joined[#joined + 1] = word
+    end
+  end
+  return joined
+end
+
 ---@param words string[]
 ---@return integer? status
 local function run(words)
@@ -17,7 +32,7 @@ local function run(words)
     io.stderr:write(root:get_help(), "\n")
     return WRONG_USAGE
   end
-  local parsed, given = root:pparse(words)
+  local parsed, given = root:pparse(join_negative_values(words))
   if not parsed then
     flags.refuse("%s", given:gsub("\nDid", "; did"))
   end

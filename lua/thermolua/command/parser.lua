@@ -22,14 +22,14 @@ local version = require "thermolua.version"
 local parser = {}
 
 ---Each has a file in this folder.
-parser.NAMES = { "analyze", "compare", "sweep", "simulate", "info", "convert" }
+parser.NAMES = { "analyze", "compare", "sweep", "simulate", "info", "convert", "batch" }
 
 local THREADS = { "threads", types.integer(1, 256), "threads to use; by default every processor" }
 
 ---@param name string
 ---@return tl.Command
 function parser.command(name)
-  return require("thermolua.command." .. name)
+  return (require("thermolua.command." .. name))
 end
 
 ---@param root table

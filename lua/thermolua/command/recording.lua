@@ -1,5 +1,6 @@
 -- What the subcommands that take a recording share: its argument, its flags, and reading it.
 local catalog = require "thermolua.api.catalog"
+local files = require "thermolua.files"
 local flags = require "thermolua.command.flags"
 local tl = require "thermolua"
 local types = require "thermolua.api.types"
@@ -31,8 +32,9 @@ end
 ---@return tl.Sequence
 function recording.prepared(given)
   local preparing = flags.pick(recording.PREPARING[2], given)
-  if given.prepare == false and next(preparing) then
-    flags.refuse("%s has no effect without preparing", flags.spelling((next(preparing))))
+  local name = next(preparing)
+  if given.prepare == false and name then
+    flags.refuse("%s has no effect without preparing", flags.spelling(name))
   end
   local seq = recording.read(given)
   return given.prepare == false and seq or seq:prepare(preparing)
@@ -43,6 +45,7 @@ end
 ---@param seq tl.Sequence
 ---@return tl.Tensor?
 function recording.labels(given, seq)
+  files.protect(given, { given.labels })
   return given.labels and seq:align(tl.read_labels(given.labels))
 end
 

@@ -25,8 +25,8 @@ end
 ---@type tl.Command
 return {
   summary = "Simulate a flash recording, and write it with its labels and true defects.",
-  details = "A folder gets plate.tif, labels.tif and truth.json. A file's name, such as a.tif, gets "
-    .. "a_labels.tif and a_truth.json beside it.",
+  details = "A folder gets plate.tif, labels.tif and truth.json. A file's name, such as a.tif, "
+    .. "gets a_labels.tif and a_truth.json beside it.",
   example = "thermolua simulate --preset specimen2 --out specimen2/",
   arguments = {},
   options = {

@@ -9,7 +9,7 @@ local PLOT = { "plot", flags.path_ending("png", "svg", "pdf"), "for a chart of t
 return {
   summary = "Tabulate a method over several values of an option.",
   details = "Give the option its values between commas, as in --generated 20,40,80.",
-  example = "thermolua sweep plate.tif --labels labels.tif --method mlt --neighbors 3,5 --plot snr.png",
+  example = "thermolua sweep plate.tif --labels labels.tif --method mlt --neighbors 3,5",
   arguments = { recording.ARGUMENT },
   options = options.join(comparing.OPTIONS, { PLOT }),
   passes = comparing.passes "sweep",

@@ -27,17 +27,18 @@ table.sort(contenders.NAMES)
 
 local NAME = types.choice(table.unpack(contenders.NAMES))
 
----The options of the function behind each name.
----@type table<string, tl.Parameter[]>
-local PASSED = {}
+---By name: the options of the function behind it, and those with the smoothing added.
+---@type table<string, tl.Parameter[]>, table<string, tl.Parameter[]>
+local PASSED, DECLARED = {}, {}
 for _, method in ipairs(contenders.NAMES) do
   PASSED[method] = method == "raw" and RAW_OPTIONS or catalog.options("tl." .. method)
+  DECLARED[method] = options.join(PASSED[method], { SMOOTHING })
 end
 
 ---@param method string
 ---@return tl.Parameter[]
 function contenders.declared(method)
-  return options.join(PASSED[method], { SMOOTHING })
+  return DECLARED[method]
 end
 
 ---@param method string
@@ -88,12 +89,14 @@ end
 ---@param names string[]
 ---@return tl.Parameter[]
 function contenders.merged_options(names)
-  local all, merged = {}, {}
+  local all, merged = {}, { methods.PREPARE }
   for _, method in ipairs(names) do
     all = options.join(all, contenders.declared(method))
   end
   for _, name in ipairs(options.names(all)) do
-    merged[#merged + 1] = name ~= "progress" and merged_option(name, names) or nil
+    if name ~= "prepare" and name ~= "progress" then
+      merged[#merged + 1] = merged_option(name, names)
+    end
   end
   return merged
 end
@@ -135,11 +138,9 @@ end
 ---@param item string|table "pct", "gkpct (interpolated)", or { "kpct", tau = 1.4, label = "paper" }
 ---@return tl.Contender
 function contenders.new(item)
-  if type(item) == "string" then
-    local method, augment = item:match "^(%w+) ?[(:](%w+)%)?$"
-    item = { method or item, augment = augment }
-  end
-  local method, own = types.check(NAME, item[1], "a method"), {}
+  item = type(item) == "string" and { item } or item --[[@as table]]
+  local name, augment = types.check(types.string, item[1], "a method"):match "^(%w+) ?[(:](%w+)%)?$"
+  local method, own = types.check(NAME, name or item[1], "a method"), { augment = augment }
   for key, value in pairs(item) do
     if key ~= 1 and key ~= "label" then
       own[key] = value

@@ -59,7 +59,7 @@ function comparison.plan(given, sweeping)
   elseif sweeping and #trials.swept(given) == 0 then
     errors.raise "give one of the options as a list of values, such as generated = { 20, 40 }"
   end
-  local items = given.methods or given.method and { given.method } or USUAL_METHODS
+  local items = given.methods or given.method or USUAL_METHODS
   return trials.plan(with_fair_baseline(items), given)
 end
 
@@ -100,6 +100,18 @@ local function compare(seq, labels, given, sweeping)
 end
 
 local METHODS = types.list(contenders.type)
+
+---One method or a list, given to the code as a list. { "kpct", tau = 1.4 } is one method.
+---@type tl.Type
+local ONE_OR_MORE = {
+  label = contenders.type.label .. "; or a list of such",
+  annotation = "string|table",
+  accept = function(value)
+    return METHODS.accept(value) or METHODS.accept { value }
+  end,
+  parse = METHODS.parse,
+}
+
 local COMMON = { scoring.METRICS, trials.SEEDS, options.progress }
 
 topic.define {
@@ -123,8 +135,8 @@ topic.define {
     .. "baseline. A generator is trained again only for values that change its training.",
   arguments = { methods.SEQUENCE, metrics.LABELS },
   options = options.join({
-    { "method", contenders.type, "the method to run" },
-    { "methods", METHODS, "or several" },
+    { "method", ONE_OR_MORE, "the method to run, or several" },
+    { "methods", METHODS, "the same, as tl.compare calls it" },
   }, COMMON, trials.SWEEPABLE),
   returns = { { "tl.Comparison", "the table" } },
   example = 'print(tl.sweep(seq, labels, { method = "mlt", neighbors = { 3, 5, 8 } }))',

@@ -1,5 +1,6 @@
 -- Runs trials on one recording. It prepares the recording once, and trains a generator once for
 -- all the runs of a seed that would each train the same one.
+local augment = require "thermolua.generation.augment"
 local contenders = require "thermolua.comparison.contenders"
 local errors = require "thermolua.api.errors"
 local literal = require "thermolua.api.literal"
@@ -66,15 +67,14 @@ end
 ---@param seq tl.Sequence as the method will use it
 ---@param given table<string, any>
 ---@return any gan
-function runner.generator(trained, method, seq, given)
+local function generator(trained, method, seq, given)
   local declared = contenders.declared(method)
   local resolved = options.resolve(declared, options.pick(declared, given))
   if resolved.augment ~= "gan" or resolved.gan or resolved.generated == 0 then
     return resolved.gan
   end
-  local augment = require "thermolua.generation.augment"
   local training = options.pick(augment.TRAINING_OPTIONS, resolved)
-  training.prepare, training.progress = resolved.prepare, nil
+  training.prepare, training.seed = resolved.prepare, resolved.seed
   local key = literal(training)
   trained[key] = trained[key] or augment.train(seq, resolved)
   return trained[key]
@@ -92,7 +92,7 @@ function runner.new(seq)
     end
     trained, turn = step.turn == turn and trained or {}, step.turn
     given.progress = report
-    given.gan = runner.generator(trained, method, input, given)
+    given.gan = generator(trained, method, input, given)
     return contenders.run(method, input, given)
   end
 end

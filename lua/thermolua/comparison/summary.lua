@@ -42,7 +42,7 @@ end
 ---@param metric? string
 ---@return table<string, any>
 local function row_of(runs, metric)
-  local row = { metric = metric, seeds = #runs }
+  local row = { metric = metric, seeds = #runs } ---@type table<string, any>
   for key, value in pairs(runs[1].setting) do
     row[key] = value
   end
@@ -75,7 +75,7 @@ end
 ---@param groups tl.Run[][] each alike but for the seed
 ---@param keys string[] of the settings, in the order of their columns
 ---@param metrics string[]
----@return { columns: tl.Column[], rows: table[], notes: string[] }
+---@return table<string, any>
 function summary.tabulate(groups, keys, metrics)
   local rows, note, seeded = {}, NOTE, false
   for _, metric in ipairs(metrics) do
@@ -104,7 +104,8 @@ function summary.tabulate(groups, keys, metrics)
     }
   end
   note = note .. (seeded and SEEDS_NOTE or "")
-  return { columns = columns, rows = rows, notes = { scored and note or nil } }
+  local title = scored and table.concat(metrics, ", "):upper() .. " by defect" or nil
+  return { title = title, columns = columns, rows = rows, notes = { scored and note or nil } }
 end
 
 return summary

@@ -140,7 +140,8 @@ end
 ---@param choice table<string, integer>
 ---@return tl.Trial
 local function new_trial(contender, given, choice)
-  local values, setting = options.pick(trials.SHARED, given), { method = contender.label }
+  local values = options.pick(trials.SHARED, given)
+  local setting = { method = contender.label } ---@type table<string, any>
   for _, name in ipairs(trials.swept(given)) do
     values[name] = choice[name] and given[name][choice[name]]
     setting[name] = choice[name] and cell(values[name], choice[name])

@@ -67,7 +67,7 @@ end
 
 ---@param word string
 ---@param width integer
----@return string
+---@return string?
 local function page_of_word(word, width)
   local name = word:gsub("^tl%.", "")
   local page = page_of_name(name, width) or page_of_name(name:lower(), width) or search(name, width)
@@ -79,7 +79,7 @@ local function page_of_word(word, width)
     names[index] = last_name(entry)
   end
   local nearest = spelling.nearest(name:match "[^.:]*$", names)
-  return errors.raise("nothing is called %s; did you mean '%s'?", errors.describe(word), nearest)
+  errors.raise("nothing is called %s; did you mean '%s'?", errors.describe(word), nearest)
 end
 
 ---@param subject any

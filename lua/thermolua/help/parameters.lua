@@ -1,7 +1,12 @@
 -- How the help and the reference word an argument or an option.
 local literal = require "thermolua.api.literal"
 
----@alias tl.ParameterWords { name: string, meaning: string, kind: string, default?: string, need?: string }
+---@class tl.ParameterWords
+---@field name string
+---@field meaning string
+---@field kind string
+---@field default? string
+---@field need? "required"|"optional" where that is not the rule for its kind
 
 ---@param declared? tl.Parameter[]
 ---@return tl.ParameterWords[]

@@ -2,3 +2,4 @@
 require "thermolua.table"
 require "thermolua.help"
 require "thermolua.comparison"
+require "thermolua.batch"

@@ -7,7 +7,12 @@ local options = require "thermolua.api.options"
 local topic = require("thermolua.api").topic "metrics"
 local types = require "thermolua.api.types"
 
----@alias tl.Column { key: string, title?: string, decimals?: integer, spread?: string, remark?: string }
+---@class tl.Column
+---@field key string
+---@field title? string
+---@field decimals? integer
+---@field spread? string
+---@field remark? string
 
 local FORMAT = { name = "thermolua table", version = 1 }
 
@@ -16,7 +21,7 @@ local COLUMN = options.record {
   { "title", types.string, "the heading for people" },
   { "decimals", types.integer(0, 15), "shown to people; CSV and JSON keep every digit" },
   { "spread", types.string, "a field that is shown after ± in the same cell" },
-  { "remark", types.string, "a field that is shown last in the same cell" },
+  { "remark", types.string, "a field that is shown in brackets in the same cell" },
 }
 
 local COLUMNS = types.list(types.either(types.string, COLUMN))
@@ -92,7 +97,7 @@ topic.define {
   },
   options = { { "title", types.string, "shown above" }, { "notes", NOTES, "shown below" } },
   returns = { { "tl.Table", "the table" } },
-  example = 'print(tl.table({ "name", { key = "snr", decimals = 2 } }, { { name = "A", snr = 1.5 } }))',
+  example = 'print(tl.table({ "id", { key = "snr", decimals = 2 } }, { { id = 1, snr = 1.5 } }))',
   run = function(columns, rows, given)
     return Table.new(
       checked { columns = columns, rows = rows, title = given.title, notes = given.notes }

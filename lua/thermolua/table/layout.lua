@@ -38,7 +38,7 @@ local function align(items, right)
   end
 end
 
----One column for people: its heading, then cells such as "2.25 ±0.10 PC4", all of one width.
+---One column for people: its heading, then cells such as "2.25 ±0.10 (PC4)", all of one width.
 ---@param rows table[]
 ---@param column tl.Column
 ---@param escape fun(words: string): string
@@ -51,7 +51,7 @@ local function column_cells(rows, column, escape)
     numeric = numeric or type(value) == "number"
     values[index] = escape(shown(value, column.decimals))
     spreads[index] = spread and " ±" .. escape(shown(spread, column.decimals)) or ""
-    remarks[index] = remark and " " .. escape(shown(remark)) or ""
+    remarks[index] = remark and (" (%s)"):format(escape(shown(remark))) or ""
   end
   align(values, numeric)
   align(spreads)

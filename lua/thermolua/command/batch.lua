@@ -1,0 +1,44 @@
+local batch = require "thermolua.batch"
+local catalog = require "thermolua.api.catalog"
+local flags = require "thermolua.command.flags"
+local jobs = require "thermolua.batch.job"
+local text = require "thermolua.text"
+local tl = require "thermolua"
+local types = require "thermolua.api.types"
+
+local OPTIONS = catalog.options "tl.batch"
+local FAILED = 1
+
+---@type tl.Command
+return {
+  summary = "Run a job of recordings x methods x options x seeds, skipping what is done.",
+  details = "--list prints a line for each unit: its number, status, recording and work, between "
+    .. "tabs. Otherwise the exit status is 1 unless every unit is done.",
+  example = "thermolua batch job.lua --out results/",
+  arguments = { { "job", types.path, "a Lua file that returns the job" } },
+  options = OPTIONS,
+  run = function(given)
+    local chosen = flags.pick(OPTIONS, given)
+    flags.checking(batch.check, jobs.load(given.job), chosen)
+    local data = tl.batch(given.job, chosen)
+    if given.list or given.unit then
+      for _, row in ipairs(data.rows) do
+        print(row.unit, row.status, text.line(row.recording), text.line(row.work))
+      end
+    else
+      print(data)
+    end
+    if given.list then
+      return
+    end
+    for _, problem in ipairs(data.problems) do
+      io.stderr:write("thermolua: ", text.line(problem), "\n")
+    end
+    local counts = data.counts
+    if not given.unit then
+      local line = "%d units done, %d failed, %d to do; %d ran now\n"
+      io.stderr:write(line:format(counts.done, counts.failed, counts["to do"], data.ran))
+    end
+    return counts.failed + counts["to do"] > 0 and FAILED or nil
+  end,
+}

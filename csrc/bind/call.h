@@ -24,7 +24,7 @@ enum { TL_NO_PROGRESS = 0 };
 #define TL_CALL(L, progress, expression)                                                           \
     do {                                                                                           \
         tl_call call;                                                                              \
-        tl_context *ctx = tl_call_begin((L), &call, (progress));                                   \
+        tl_context *ctx __attribute__((unused)) = tl_call_begin((L), &call, (progress));           \
         tl_call_end(&call, (expression));                                                          \
     } while (0)
 

@@ -16,19 +16,6 @@ static tl_sngan *check_model(lua_State *L) {
     return luaL_checkudata(L, 1, MODEL_TYPE);
 }
 
-static void lay_out(lua_State *L, tl_sngan *model, const char *recipe) {
-    model->recipe = tl_sngan_find_recipe(recipe);
-    if (!model->recipe)
-        tl_raise(L, "there is no recipe \"%s\"", recipe);
-    if (model->rows - 1 >= TL_SNGAN_MAX_SIDE || model->cols - 1 >= TL_SNGAN_MAX_SIDE ||
-        model->width - 1 >= TL_SNGAN_MAX_WIDTH)
-        tl_raise(
-            L,
-            "rows and cols must be from 1 to %d and the width from 1 to %d, got %zu, %zu and %zu",
-            TL_SNGAN_MAX_SIDE, TL_SNGAN_MAX_WIDTH, model->rows, model->cols, model->width);
-    tl_sngan_lay_out(model);
-}
-
 /* A model with a state of zeros. */
 static tl_sngan *push_model(lua_State *L, const tl_sngan *layout) {
     tl_sngan *model = lua_newuserdatauv(L, sizeof *model, 1);
@@ -44,7 +31,8 @@ static int new_model(lua_State *L) {
                        .cols = tl_check_size(L, 2, "cols", 1, SIZE_MAX),
                        .width = tl_check_size(L, 3, "width", 1, SIZE_MAX),
                        .seed = (uint64_t)luaL_checkinteger(L, 5)};
-    lay_out(L, &layout, luaL_checkstring(L, 4));
+    const char *recipe = luaL_checkstring(L, 4);
+    TL_CALL(L, TL_NO_PROGRESS, tl_sngan_lay_out(ctx, &layout, recipe));
     const tl_sngan *model = push_model(L, &layout);
     TL_CALL(L, TL_NO_PROGRESS, tl_sngan_initialize(ctx, model));
     return 1;
@@ -142,7 +130,7 @@ static int load(lua_State *L) {
                        .width = header.width,
                        .seed = header.seed,
                        .steps = header.steps};
-    lay_out(L, &layout, header.recipe);
+    TL_CALL(L, TL_NO_PROGRESS, tl_sngan_lay_out(ctx, &layout, header.recipe));
     if (header.count != layout.state_count)
         tl_raise(L, "the model is damaged: its size calls for %zu numbers, and it has %zu",
                  layout.state_count, (size_t)header.count);

@@ -19,7 +19,7 @@ static const tl_sngan_recipe recipes[] = {
     {.name = "gkpct", .rate = 0.0002, .discriminator_slope = 0, .discriminator_norm = true},
 };
 
-const tl_sngan_recipe *tl_sngan_find_recipe(const char *name) {
+static const tl_sngan_recipe *find_recipe(const char *name) {
     for (size_t i = 0; i < sizeof recipes / sizeof *recipes; i++)
         if (strcmp(name, recipes[i].name) == 0)
             return &recipes[i];
@@ -98,7 +98,16 @@ static void lay_out_untrained(tl_sngan *model) {
     model->frame_scale = add(model, "frame_scale", TL_SHAPE(1));
 }
 
-void tl_sngan_lay_out(tl_sngan *model) {
+tl_status tl_sngan_lay_out(tl_context *ctx, tl_sngan *model, const char *recipe) {
+    model->recipe = find_recipe(recipe);
+    if (!model->recipe)
+        return TL_FAIL(ctx, "there is no recipe \"%s\"", recipe);
+    if (model->rows - 1 >= TL_SNGAN_MAX_SIDE || model->cols - 1 >= TL_SNGAN_MAX_SIDE ||
+        model->width - 1 >= TL_SNGAN_MAX_WIDTH)
+        return TL_FAIL(
+            ctx,
+            "rows and cols must be from 1 to %d and the width from 1 to %d, got %zu, %zu and %zu",
+            TL_SNGAN_MAX_SIDE, TL_SNGAN_MAX_WIDTH, model->rows, model->cols, model->width);
     const size_t cells = tl_sngan_halved(model->rows, 3) * tl_sngan_halved(model->cols, 3);
     model->state_count = model->part_count = 0;
     lay_out_discriminator(model, cells);
@@ -107,6 +116,7 @@ void tl_sngan_lay_out(tl_sngan *model) {
     model->trained_count = model->state_count;
     add(model, "adam", TL_SHAPE(2, model->trained_count));
     lay_out_untrained(model);
+    return TL_OK;
 }
 
 enum { DRAWN_PER_TASK = 16384 };

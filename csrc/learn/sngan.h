@@ -28,9 +28,6 @@ typedef struct {
     double pixel_weight;       /* of the squared error against the frame at that place */
 } tl_sngan_recipe;
 
-/* NULL if there is none of that name. */
-const tl_sngan_recipe *tl_sngan_find_recipe(const char *name);
-
 /* Each is an offset into the model's state. */
 typedef struct {
     size_t weight, gain, bias;             /* trained; the gain only with batch norm */
@@ -65,8 +62,8 @@ typedef struct {
     size_t part_count;
 } tl_sngan;
 
-/* Given the size, width and recipe, works out where everything lies in the state. */
-void tl_sngan_lay_out(tl_sngan *model);
+/* Checks the model's size and width, sets its recipe, and works out where everything lies. */
+tl_status tl_sngan_lay_out(tl_context *ctx, tl_sngan *model, const char *recipe);
 
 /* Fills a state of zeros with the starting values. */
 tl_status tl_sngan_initialize(tl_context *ctx, const tl_sngan *model);

@@ -1,0 +1,1 @@
+return require "spec.bench.sngan_case"(16)

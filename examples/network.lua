@@ -1,0 +1,38 @@
+-- A network assembled from tl.nn: a convolutional autoencoder that learns to denoise frames.
+--   lua5.4 network.lua [STEPS]
+local tl = require "thermolua"
+local nn, steps = tl.nn, math.tointeger(arg[1] or 300)
+
+local design = { preset = "specimen2", rows = 32, cols = 32, pixel_mm = 3, frames = 40 }
+local frames = tl.simulate(design):prepare().frames:reshape { 40, 32 * 32 }
+local clean = ((frames:transpose() - frames:mean(2)) / frames:std(2)):transpose()
+clean = clean:reshape { 40, 1, 32, 32 }
+
+local halving = { kernel = 4, stride = 2, padding = 1 }
+local net = nn.sequential {
+  nn.conv2d(1, 8, halving),
+  nn.batch_norm(8),
+  nn.leaky_relu(),
+  nn.conv_transpose2d(8, 1, halving),
+}
+print(net)
+
+local adam = nn.adam(net, { rate = 0.01 })
+for step = 1, steps do
+  local first = 1 + step * 7 % 36
+  local target = clean:slice(1, first, first + 4)
+  local noisy = target + 0.5 * tl.randn(target:shape(), { seed = step })
+  local _, gradient = nn.mse_loss(net:forward(noisy), target)
+  net:backward(gradient)
+  adam:step()
+end
+
+local noisy = clean + 0.5 * tl.randn(clean:shape(), { seed = 0 })
+local before, after =
+  nn.mse_loss(noisy, clean), nn.mse_loss(net:set_training(false):forward(noisy), clean)
+print(
+  ("Squared error on simulated frames with new noise: %.3f before, %.3f after"):format(
+    before,
+    after
+  )
+)

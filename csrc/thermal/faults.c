@@ -54,9 +54,7 @@ static bool is_dead(const sensor *s, size_t pixel) {
     const float range = range_of(s, pixel);
     if (range < 0 || (range > 0 && s->frames < ENOUGH_FRAMES))
         return false;
-    /* With few frames the finest step is a real change, and says nothing about rounding. */
-    const float rounding = s->frames < ENOUGH_FRAMES ? s->quantum / DEAD_RATIO : s->quantum;
-    const float lively = DEAD_RATIO * fmaxf(range, rounding);
+    const float lively = DEAD_RATIO * fmaxf(range, s->quantum);
     if (lively >= s->usual_range)
         return false;
     const size_t x = pixel % s->cols, y = pixel / s->cols;

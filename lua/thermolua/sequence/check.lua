@@ -128,7 +128,11 @@ local Health = topic.class {
     { "cold_frames", "integer", "how many come before it" },
     { "saturation", "number?", "the value at which the camera clips" },
     { "saturated_frames", "integer[]", "in which over 0.1% of the pixels reach it" },
-    { "blank_frames", "integer[]", "mostly NaN, or constant" },
+    {
+      "blank_frames",
+      "integer[]",
+      "mostly NaN, constant, or idle before a heating that is no flash",
+    },
     { "repeated_frames", "integer[]", "all but equal to the one before" },
     {
       "frozen_frames",

@@ -6,6 +6,7 @@ local flash = {}
 local FAR = 10 -- deviations of the scatter that chance does not reach
 local SLACK = 0.05 -- of the rise or the fall: what still counts as level
 local FEWEST_DECAY_FRAMES = 3
+local IDLE_RATIO = 2.5 -- of the range of values after the heating to that before
 
 ---The deviation of a mean about a smooth curve. Second differences cancel a steady slope.
 ---@param means number[]
@@ -31,7 +32,7 @@ local function find_peak(means)
       peak, highest = index, level
     end
   end
-  return (means[peak + 1] or -math.huge) > means[peak] and peak + 1 or peak
+  return peak < #means and means[peak + 1] > means[peak] and peak + 1 or peak
 end
 
 ---Looks at stretches of doubling length, which all must fall, and the later ones more slowly.
@@ -45,9 +46,10 @@ local function decay_floor(means, peak, scatter)
     local last = 2 * first - peak - 1
     levels[#levels + 1], first = series.median(means, first, last), last + 1
   end
-  local floor = series.median(means, #means - (#means - peak) // 8, #means) --[[@as number]]
+  local reach = (#means - peak) // 16
+  local floor = series.median(means, #means - 2 * reach, #means) --[[@as number]]
   local fall = means[peak] - floor
-  if #means - peak + 1 < FEWEST_DECAY_FRAMES or levels[2] - floor <= FAR * scatter then
+  if levels[2] - floor <= FAR * scatter then
     return nil
   end
   for _, step in ipairs(series.steps(levels)) do
@@ -55,8 +57,11 @@ local function decay_floor(means, peak, scatter)
       return nil
     end
   end
-  local halfway = (means[(peak + #means) // 2] + means[(peak + #means + 1) // 2]) / 2
-  return halfway - floor < (0.5 - SLACK / 2) * fall and floor or nil
+  -- Halfway to the floor in time, a drift would still be halfway up.
+  local middle = (peak + #means - reach) // 2
+  local drift = floor + fall * (#means - reach - middle) / (#means - reach - peak)
+  local halfway = series.median(means, middle - math.max(reach, 1), middle + math.max(reach, 1))
+  return halfway < drift - SLACK * fall and floor or nil
 end
 
 ---The first frame of the rise to the peak.
@@ -90,10 +95,35 @@ end
 ---@return integer? peak
 function flash.find(means)
   local peak = find_peak(means)
+  if #means - peak + 1 < FEWEST_DECAY_FRAMES then
+    return nil
+  end
   local scatter = scatter_from(means, peak)
-  local floor = means[peak] and decay_floor(means, peak, scatter)
+  local floor = decay_floor(means, peak, scatter)
   local onset = floor and find_onset(means, peak, floor, scatter)
   return onset, onset and peak
+end
+
+---Where each frame was scaled to its own range, the cooling is lost and no flash can be found.
+---Frames from before the heating still show, as colder and far flatter than any later one.
+---@param levels tl.Level[]
+---@return integer count of such frames at the start
+function flash.idle_frames(levels)
+  local coldest, flattest = {}, {} -- from each frame on
+  for index = #levels, 1, -1 do
+    local level = levels[index]
+    coldest[index] = math.min(level.mean, coldest[index + 1] or math.huge)
+    flattest[index] = math.min(level.high - level.low, flattest[index + 1] or math.huge)
+  end
+  local warmest, widest = -math.huge, 0
+  for count = 1, #levels - FEWEST_DECAY_FRAMES do
+    local level = levels[count]
+    warmest, widest = math.max(warmest, level.mean), math.max(widest, level.high - level.low)
+    if count > 1 and warmest < coldest[count + 1] and IDLE_RATIO * widest < flattest[count + 1] then
+      return count
+    end
+  end
+  return 0
 end
 
 ---How badly cold + A / sqrt(t - moment) fits, with A and any unknown `cold` at their best.

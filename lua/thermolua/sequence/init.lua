@@ -107,6 +107,25 @@ function sequence.derive(seq, changes)
   return Sequence.new(fields)
 end
 
+---The window of the part of some frames that starts at x, y and is then binned.
+---@param outer? tl.Window that of the frames, unless they are full ones
+---@param rows integer of the frames
+---@param cols integer
+---@param x integer
+---@param y integer
+---@param bin integer
+---@return tl.Window
+function sequence.window_within(outer, rows, cols, x, y, bin)
+  outer = outer or { x = 1, y = 1, bin = 1, rows = rows, cols = cols }
+  return {
+    x = outer.x + (x - 1) * outer.bin,
+    y = outer.y + (y - 1) * outer.bin,
+    bin = outer.bin * bin,
+    rows = outer.rows,
+    cols = outer.cols,
+  }
+end
+
 ---@type tl.Parameter[]
 sequence.OPTIONS = {
   { "fps", types.positive, "frames per second" },

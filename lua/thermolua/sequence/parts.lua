@@ -5,24 +5,16 @@ local rectangle = require "thermolua.rectangle"
 local sequence = require "thermolua.sequence"
 local types = require "thermolua.api.types"
 
+local TOP_LEFT = { x = 1, y = 1 }
 local NEW_SEQUENCE = { { "tl.Sequence", "a new sequence" } }
 
----The window of a part of the sequence that starts at x, y and is then binned.
 ---@param seq tl.Sequence
----@param x integer
----@param y integer
+---@param corner { x: integer, y: integer }
 ---@param bin integer
 ---@return tl.Window
-local function window_within(seq, x, y, bin)
-  local shape = seq.frames:shape()
-  local outer = seq.window or { x = 1, y = 1, bin = 1, rows = shape[2], cols = shape[3] }
-  return {
-    x = outer.x + (x - 1) * outer.bin,
-    y = outer.y + (y - 1) * outer.bin,
-    bin = outer.bin * bin,
-    rows = outer.rows,
-    cols = outer.cols,
-  }
+local function window_within(seq, corner, bin)
+  local _, rows, cols = table.unpack(seq.frames:shape())
+  return sequence.window_within(seq.window, rows, cols, corner.x, corner.y, bin)
 end
 
 sequence.define {
@@ -34,7 +26,7 @@ sequence.define {
   run = function(seq, area)
     return sequence.derive(seq, {
       frames = rectangle.view(seq.frames, area):clone(),
-      window = window_within(seq, area.x, area.y, 1),
+      window = window_within(seq, area, 1),
     })
   end,
 }
@@ -76,7 +68,7 @@ sequence.define {
       frames = frames,
       times = times and times:reshape({ #frames, given.frames }):mean(2),
       pixel_mm = seq.pixel_mm and seq.pixel_mm * given.pixels,
-      window = window_within(seq, 1, 1, given.pixels),
+      window = window_within(seq, TOP_LEFT, given.pixels),
     })
   end,
 }
@@ -92,7 +84,7 @@ sequence.define {
     .. "print(part:align(labels))",
   run = function(seq, labels)
     local _, rows, cols = table.unpack(seq.frames:shape())
-    local shape, window = labels:shape(), window_within(seq, 1, 1, 1)
+    local shape, window = labels:shape(), window_within(seq, TOP_LEFT, 1)
     if shape[1] == rows and shape[2] == cols then
       return labels
     elseif window.rows and (shape[1] ~= window.rows or shape[2] ~= window.cols) then

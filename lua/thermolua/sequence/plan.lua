@@ -68,6 +68,19 @@ local function search(p, flat_start)
   return frames[onset], frames[peak]
 end
 
+---@param found tl.Survey
+local function blank_idle_frames(found)
+  local frames, levels = {}, {}
+  for frame, level in ipairs(found.levels) do
+    if not found.blank[frame] then
+      frames[#frames + 1], levels[#levels + 1] = frame, level
+    end
+  end
+  for index = 1, flash.idle_frames(levels) do
+    found.blank[frames[index]] = true
+  end
+end
+
 ---Constant frames at the start are cold ones without noise if the flash ends them.
 ---@param p tl.Plan
 ---@return integer? onset
@@ -75,10 +88,14 @@ end
 local function find_flash(p)
   local flat_start = p.survey.flat_start
   local onset, peak = search(p, flat_start)
-  if flat_start == 0 or (onset and onset > 1 and onset <= flat_start + 1) then
+  if onset and (flat_start == 0 or onset > 1 and onset <= flat_start + 1) then
     return onset, peak
   end
-  return search(p, 0)
+  onset, peak = search(p, 0)
+  if not onset then
+    blank_idle_frames(p.survey)
+  end
+  return onset, peak
 end
 
 ---@param p tl.Plan

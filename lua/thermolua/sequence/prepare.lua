@@ -32,7 +32,11 @@ local function steps_of(p, timed)
     "Subtracted the mean of %s, and dropped them.",
     series.counted(#p.cold, "cold frame")
   )
-  add(#p.blank > 0, "Dropped %s: NaN or constant.", series.frames_text(p.blank))
+  add(
+    #p.blank > 0,
+    "Dropped %s: no picture (NaN, constant, or before the heating).",
+    series.frames_text(p.blank)
+  )
   add(#p.saturated > 0, "Dropped %s: saturated.", series.frames_text(p.saturated))
   add(#p.lit > 0, "Dropped %s: the lamp was still on.", series.frames_text(p.lit))
   add(p.survey.faulty_count > 0, "Repaired %s.", wording.faults(p.survey.faults))
@@ -74,9 +78,10 @@ end
 ---@param p tl.Plan
 ---@return tl.Tensor
 local function times_of(p)
-  local times = {}
+  -- With no flash, a clock that merely starts at the first frame starts at the first one kept.
+  local times, origin = {}, p.moment or p.clock[1] == 0 and p.clock[p.kept[1]] or 0
   for index, frame in ipairs(p.kept) do
-    times[index] = p.clock[frame] - (p.moment or 0)
+    times[index] = p.clock[frame] - origin
   end
   return core.from_table(times, "float64")
 end

@@ -15,7 +15,7 @@ local series = require "thermolua.sequence.series"
 ---@field flat_start integer how many of the first frames are blank only in being constant
 
 local MOST_FAULTY_SHARE, FEW_PIXELS = 0.1, 8
-local SATURATED_SHARE = 0.001
+local SATURATED_SHARE, FLAT = 0.001, 0.001
 
 ---@param levels tl.Level[]
 ---@param field string
@@ -48,19 +48,31 @@ local function find_blank(levels)
   return blank, flat_start
 end
 
----Clipping piles pixels up on the highest value, where a natural tail would thin out.
+---@param level tl.Level
+---@return boolean
+local function is_piled(level)
+  return level.at_high > FEW_PIXELS + 3 * level.at_next
+end
+
+---Clipping piles pixels up on the highest value, where a natural tail would thin out. Values with
+---no noise do that too, but they do it at lower levels as well, or are all but flat.
 ---@param levels tl.Level[]
 ---@return number? ceiling
 local function infer_ceiling(levels)
-  local top, varied = nil, false
-  for _, level in ipairs(levels) do
-    varied = varied or level.high > level.low
-    if level.readings > 0 and (not top or level.high > top.high) then
-      top = level
+  local top = 1
+  for frame, level in ipairs(levels) do
+    if level.readings > 0 and (levels[top].readings == 0 or level.high > levels[top].high) then
+      top = frame
     end
   end
-  local piled = top and top.at_high > FEW_PIXELS + 3 * top.at_next
-  return varied and piled and top.high or nil
+  local ceiling, spread = levels[top].high, levels[top].high - levels[top].low
+  for frame = top + 1, #levels do
+    local lower = levels[frame]
+    if lower.readings > 0 and lower.high < ceiling then
+      local noiseless = is_piled(lower) or spread > 0 and spread < FLAT * (ceiling - lower.mean)
+      return is_piled(levels[top]) and not noiseless and ceiling or nil
+    end
+  end
 end
 
 ---Pixels that are at the ceiling all the time, such as a lamp in view, spoil no frame.

@@ -78,8 +78,9 @@ static tl_status choose_decimal(tl_context *ctx, row_range rows, tl_description 
                        "line %zu: in numbers like 1%c234 the mark may be a decimal one or group "
                        "thousands; give decimal = \",\" or \".\"",
                        marks.doubtful_row->line, mark);
-    if (mark == ',' && dialect->separator != ';')
-        tl_note(description, "the comma in numbers like 1,234 was taken as a decimal mark");
+    /* Semicolons go with decimal commas, and other separators with points. */
+    if ((mark == ',') != (dialect->separator == ';'))
+        tl_note(description, "the mark in numbers like 1%c234 was taken as a decimal one", mark);
     return TL_OK;
 }
 
@@ -153,7 +154,7 @@ static bool has_corner(row_range rows, size_t cells) {
     if (top->axes_label || top->frame_label || (numbered && top->tally.cells + 1 != cells))
         return top->axes_label;
     const run across = along(top, numbered ? 0 : 1), side = down(rest, 0);
-    if (is_scale(across) && is_scale(side) && !is_ramp(along(rest.first, 1)))
+    if (!numbered && is_scale(across) && is_scale(side) && !is_ramp(along(rest.first, 1)))
         return true;
     return across.count >= 2 && counting_length(across) == across.count &&
            counting_length(side) >= tl_size_min(2, side.count);
@@ -184,34 +185,41 @@ static void find_margins(row_range rows, size_t cells, tl_text_layout *layout) {
     layout->cols = cells - tl_size_min(cells, layout->margin + trailing);
 }
 
-static tl_status find_numbering(tl_context *ctx, row_range rows, const tl_read_options *options,
-                                tl_description *description, tl_text_layout *layout, bool *top,
-                                bool *left) {
-    *top = *left = false;
-    if (rows.end - rows.first < 2)
-        return TL_OK;
-    if (has_corner(rows, layout->cells)) {
-        *top = *left = true;
-        return TL_OK;
-    }
+typedef struct {
+    bool top, left;
+    bool sure; /* so the user says, or the corner shows */
+} numbered_edges;
+
+static numbered_edges find_numbering(row_range rows, const tl_read_options *options,
+                                     const tl_text_layout *layout) {
+    const bool both = options->numbering == TL_NUMBERING_BOTH;
+    if (options->numbering != TL_NUMBERING_UNKNOWN || rows.end - rows.first < 2)
+        return (numbered_edges){both || options->numbering == TL_NUMBERING_TOP,
+                                both || options->numbering == TL_NUMBERING_LEFT, true};
+    if (has_corner(rows, layout->cells))
+        return (numbered_edges){true, true, true};
     const size_t margin = layout->margin;
     const run edge = along(rows.first, margin);
-    *top =
+    const bool top =
         counting_length(edge) == edge.count && seems_numbering(edge, along(rows.first + 1, margin));
-    const row_range body = {rows.first + *top, rows.end};
-    *left = layout->cols > 2 && seems_numbering(down(body, margin), down(body, margin + 1));
-    if (!*top && !*left)
-        return TL_OK;
-    const char *edges = *top && *left ? "row and column" : *top ? "row" : "column";
+    const row_range body = {rows.first + (top || rows.first->cell[0].kind == TL_CELL_EMPTY),
+                            rows.end};
+    const bool left =
+        layout->cols > 2 && seems_numbering(down(body, margin), down(body, margin + 1));
+    return (numbered_edges){top, left, !top && !left};
+}
+
+/* A camera's picture never counts up by one, but a plain array may. */
+static tl_status report_numbering(tl_context *ctx, numbered_edges edges, size_t line,
+                                  const tl_read_options *options, tl_description *description) {
+    const size_t kind = edges.top + 2 * edges.left - 1;
+    const char *name = (const char *[]){"row", "column", "row and column"}[kind];
     if (options->plain_array)
-        return TL_FAIL(ctx,
-                       "line %zu: the first %s may be numbering or data; give numbering = \"%s\" "
-                       "or \"none\"",
-                       rows.first->line, edges,
-                       *top && *left ? "both"
-                       : *top        ? "top"
-                                     : "left");
-    tl_note(description, "the first %s counted up by one, and was left out as numbering", edges);
+        return TL_FAIL(
+            ctx,
+            "line %zu: the first %s may be numbering or data; give numbering = \"%s\" or \"none\"",
+            line, name, (const char *[]){"top", "left", "both"}[kind]);
+    tl_note(description, "the first %s counted up by one, and was left out as numbering", name);
     return TL_OK;
 }
 
@@ -223,19 +231,20 @@ tl_status tl_text_layout_find(tl_context *ctx, const tl_file *file, const tl_rea
     const char decimal = (char)(options->decimal ? options->decimal : sample->header.decimal);
     *layout = (tl_text_layout){.dialect = {sample->row[0].separator, decimal, decimal != 0}};
     row_range rows = {sample->row, sample->row + sample->count};
-    bool top, left;
     find_margins(rows, sample->cells, layout);
-    TL_TRY(find_numbering(ctx, rows, options, description, layout, &top, &left));
-    if (top && sample->count > 1) {
+    const numbered_edges edges = find_numbering(rows, options, layout);
+    if (!edges.sure)
+        TL_TRY(report_numbering(ctx, edges, rows.first->line, options, description));
+    if (edges.top && sample->count > 1) {
         layout->numbering_line = rows.first++->line;
         find_margins(rows, sample->cells, layout);
     }
-    if (left && layout->cols > 0) {
+    if (edges.left && layout->cols > 0) {
         layout->margin++;
         layout->cols--;
         layout->margin_kind = TL_MARGIN_NUMBERS;
     }
-    if (layout->cols == 0 || (top && sample->count == 1))
+    if (layout->cols == 0 || (edges.top && sample->count == 1))
         return TL_FAIL(ctx, "line %zu: the table holds no values beside its numbering",
                        rows.first->line);
     return decimal ? TL_OK : choose_decimal(ctx, rows, description, layout);

@@ -34,8 +34,8 @@ static int store_curves(lua_State *L) {
 
 static tl_status list_curves(tl_context *ctx, tl_call *call, tl_stack frames, tl_matrix32 labels,
                              int list) {
-    tl_defect_map map;
-    TL_TRY(tl_map_defects(ctx, frames, labels, &map));
+    tl_defect_map map = {.frames = frames, .labels = labels};
+    TL_TRY(tl_labelled_regions(ctx, labels, &map.defects));
     TL_SCRATCH(ctx, double, room, 2 * frames.frames);
     for (size_t index = 0; index < map.defects.count; index++) {
         labelled_curves found = {map.defects.items[index].label, frames.frames,
@@ -72,21 +72,17 @@ static const double *check_curve(lua_State *L, int index, size_t frames) {
     return curve;
 }
 
-static void push_sound_fit(lua_State *L, const tl_sound_fit *sound) {
-    lua_newtable(L);
-    if (sound->cools) {
-        tl_set_number(L, "crossing", sound->slab.crossing);
-        tl_set_number(L, "crossing_error", sound->crossing_error);
-    }
-}
-
 static int fit_sound(lua_State *L) {
     const tl_cooling cooling = check_cooling(L);
     const double *curve = check_curve(L, 3, cooling.frames);
     tl_binned_curve binned;
     TL_CALL(L, TL_NO_PROGRESS, tl_bin_curve(ctx, &cooling, curve, &binned));
     const tl_sound_fit sound = tl_fit_sound(&cooling, &binned);
-    push_sound_fit(L, &sound);
+    lua_newtable(L);
+    if (sound.cools) {
+        tl_set_number(L, "crossing", sound.slab.crossing);
+        tl_set_number(L, "crossing_error", sound.crossing_error);
+    }
     return 1;
 }
 
@@ -102,7 +98,7 @@ static int fit_depth(lua_State *L) {
     double *model = tl_push_vector(L, cooling.frames);
     tl_depth depth = {0};
     TL_CALL(L, TL_NO_PROGRESS, tl_fit_depth(ctx, &cooling, core, ring, spreading, &depth, model));
-    push_sound_fit(L, &depth.sound);
+    lua_newtable(L);
     tl_set_number(L, "reach", depth.interface.reach);
     tl_set_number(L, "hold", depth.interface.hold);
     tl_set_number(L, "error", depth.error);

@@ -80,6 +80,7 @@ static int simulate(lua_State *L) {
     const tl_stack out = tl_push_stack(L, frames, rows, cols);
     TL_CALL(L, PROGRESS, tl_conduct(ctx, &plate, flash, interval, cold_frames, out));
     TL_CALL(L, TL_NO_PROGRESS, tl_camera_record(ctx, &camera, cold_frames, out));
+    tl_check_finite(L, lua_gettop(L), "the recording of so extreme a plate");
     return 1;
 }
 

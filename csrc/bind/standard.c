@@ -15,12 +15,13 @@ static tl_stack check_frames(lua_State *L) {
 }
 
 static int tsr_fit(lua_State *L) {
+    lua_settop(L, 4);
     const tl_stack rise = check_frames(L);
     const double *positions = tl_check_vector(L, 2, "the times", rise.frames);
     const size_t degree = tl_check_size(L, 3, "degree", 0, TL_TSR_MAX_DEGREE);
     const tl_stack coefficients = tl_push_stack(L, degree + 1, rise.rows, rise.cols);
     tl_tsr_counts counts = {0};
-    TL_CALL(L, TL_NO_PROGRESS, tl_tsr_fit(ctx, rise, positions, coefficients, &counts));
+    TL_CALL(L, 4, tl_tsr_fit(ctx, rise, positions, coefficients, &counts));
     lua_newtable(L);
     tl_set_size(L, "incomplete_pixels", counts.incomplete);
     tl_set_size(L, "lowered_pixels", counts.lowered);
@@ -29,16 +30,18 @@ static int tsr_fit(lua_State *L) {
 }
 
 static int higher_moments(lua_State *L) {
+    lua_settop(L, 2);
     const tl_stack frames = check_frames(L);
     const tl_stack moments = tl_push_stack(L, 3, frames.rows, frames.cols);
-    TL_CALL(L, TL_NO_PROGRESS, tl_higher_moments(ctx, frames, moments));
+    TL_CALL(L, 2, tl_higher_moments(ctx, frames, moments));
     return 1;
 }
 
 static int to_phase_and_amplitude(lua_State *L) {
-    lua_settop(L, 1);
+    lua_settop(L, 2);
     const tl_stack spectrum = tl_check_stack(L, 1, "the spectrum");
-    TL_CALL(L, TL_NO_PROGRESS, tl_to_phase_and_amplitude(ctx, spectrum));
+    TL_CALL(L, 2, tl_to_phase_and_amplitude(ctx, spectrum));
+    lua_settop(L, 1);
     return 1;
 }
 

@@ -1,5 +1,6 @@
 #include "thermal/camera.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "base/parallel.h"
@@ -31,7 +32,7 @@ static void record_frame(void *data, size_t frame, size_t worker) {
             double reading = camera->offset[pixel];
             if (!job->dead[pixel])
                 reading += camera->gain[pixel] * image.data[pixel] + stripes[col] + noise;
-            if (camera->quantum > 0)
+            if (camera->quantum > FLT_MIN)
                 reading = camera->quantum * rint(reading / camera->quantum);
             image.data[pixel] = (float)reading;
         }

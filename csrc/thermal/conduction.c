@@ -62,11 +62,14 @@ static tl_status advance_to(tl_context *ctx, simulation *run, double target) {
 
 static void read_surface(const simulation *run, tl_matrix32 frame) {
     const float weight = (float)run->mesh.surface_weight;
+    const double share_per_second = run->step.flash_share / run->step.duration;
+    const float lit_weight = (float)(run->mesh.surface_resistance * share_per_second);
     for (size_t row = 0; row < frame.rows; row++) {
+        const float *heating = run->flash.heating + row * frame.cols;
         const float *top = run->temperature + row * run->mesh.layers * frame.cols;
         for (size_t col = 0; col < frame.cols; col++)
             frame.data[row * frame.cols + col] =
-                top[col] + weight * (top[col] - top[frame.cols + col]);
+                top[col] + weight * (top[col] - top[frame.cols + col]) + lit_weight * heating[col];
     }
 }
 

@@ -8,73 +8,63 @@
 static const double CORE_MARGIN = 0.55, RING_GAP = 0.8, RING_WIDTH = 1, LEAST_PIXELS = 3;
 enum { ENOUGH_RING_PIXELS = 30 };
 
-/* From each pixel to the nearest one that is, or is not, part of a defect. */
-static tl_status distances_to(tl_context *ctx, const tl_regions *defects, bool defective,
-                              float *distances) {
-    const tl_block *mark = tl_mark(ctx);
-    const size_t rows = defects->rows, cols = defects->cols;
-    TL_SCRATCH(ctx, uint32_t, members, rows * cols);
-    for (size_t pixel = 0; pixel < rows * cols; pixel++)
-        members[pixel] = (defects->map[pixel] != 0) == defective;
-    const tl_regions one = {.map = members, .rows = rows, .cols = cols};
-    TL_TRY(tl_region_distances(ctx, &one, 0, (tl_box){0, 0, cols, rows}, distances));
-    tl_release(ctx, mark);
-    return TL_OK;
-}
-
-tl_status tl_map_defects(tl_context *ctx, tl_stack frames, tl_matrix32 labels, tl_defect_map *map) {
-    TL_SCRATCH(ctx, float, inward, tl_stack_pixels(frames));
-    TL_SCRATCH(ctx, float, outward, tl_stack_pixels(frames));
-    *map = (tl_defect_map){.frames = frames, .labels = labels, .inward = inward, .outward = outward};
-    TL_TRY(tl_labelled_regions(ctx, labels, &map->defects));
-    if (map->defects.count == 0)
-        return TL_OK;
-    TL_TRY(distances_to(ctx, &map->defects, false, inward));
-    return distances_to(ctx, &map->defects, true, outward);
+static tl_box box_round(const tl_defect_map *map, size_t index, size_t margin) {
+    return tl_box_widen(map->defects.items[index].box, margin, map->frames.rows, map->frames.cols);
 }
 
 static size_t place_in_frame(const tl_defect_map *map, tl_box box, size_t place_in_box) {
     return (box.top + place_in_box / box.cols) * map->frames.cols + box.left + place_in_box % box.cols;
 }
 
+/* From each pixel of the box to the nearest one there that is not of the region `other_than`, as
+ * numbered in the map: with 0, to any defect. */
+static tl_status distances_out_of(tl_context *ctx, const tl_defect_map *map, tl_box box,
+                                  size_t other_than, float *distances) {
+    TL_SCRATCH(ctx, uint32_t, targets, box.rows * box.cols);
+    for (size_t i = 0; i < box.rows * box.cols; i++)
+        targets[i] = map->defects.map[place_in_frame(map, box, i)] != other_than;
+    const tl_regions one = {.map = targets, .rows = box.rows, .cols = box.cols};
+    return tl_region_distances(ctx, &one, 0, (tl_box){0, 0, box.cols, box.rows}, distances);
+}
+
+/* The frame's border is no outline: a defect may go on beyond it. */
 static tl_status find_core(tl_context *ctx, const tl_defect_map *map, size_t index,
                            tl_defect_curves *curves) {
-    const tl_box box = map->defects.items[index].box;
+    const tl_box box = box_round(map, index, 1);
+    TL_SCRATCH(ctx, float, inward, box.rows * box.cols);
     TL_SCRATCH(ctx, size_t, pixels, box.rows * box.cols);
-    size_t area = 0, count = 0;
+    TL_TRY(distances_out_of(ctx, map, box, index + 1, inward));
     float deepest = 0;
-    for (size_t i = 0; i < box.rows * box.cols; i++) {
-        const size_t pixel = place_in_frame(map, box, i);
-        if (map->defects.map[pixel] == index + 1) {
-            pixels[area++] = pixel;
-            deepest = fmaxf(deepest, map->inward[pixel]);
-        }
-    }
-    for (size_t i = 0; i < area; i++)
-        if (map->inward[pixels[i]] >= CORE_MARGIN * deepest)
-            pixels[count++] = pixels[i];
+    for (size_t i = 0; i < box.rows * box.cols; i++)
+        deepest = fmaxf(deepest, inward[i]);
+    size_t count = 0;
+    for (size_t i = 0; i < box.rows * box.cols; i++)
+        if (inward[i] >= CORE_MARGIN * deepest)
+            pixels[count++] = place_in_frame(map, box, i);
     curves->radius = fmin(deepest, (double)(box.rows + box.cols));
     return tl_mean_curve(ctx, map->frames, pixels, count, curves->core);
 }
 
-/* Where the defects crowd each other or the part's edge, the gap is narrowed. */
+/* Where defects crowd each other or the part's edge, the gap is narrowed. */
 static tl_status find_ring(tl_context *ctx, const tl_defect_map *map, size_t index,
                            tl_defect_curves *curves) {
     double gap = fmax(RING_GAP * curves->radius, LEAST_PIXELS);
     const double reach = gap + fmax(RING_WIDTH * curves->radius, LEAST_PIXELS);
-    const tl_box box =
-        tl_box_widen(map->defects.items[index].box, (size_t)reach, map->frames.rows, map->frames.cols);
-    TL_SCRATCH(ctx, float, distances, box.rows * box.cols);
+    const tl_box box = box_round(map, index, (size_t)(reach + gap));
+    TL_SCRATCH(ctx, float, to_own, box.rows * box.cols);
+    TL_SCRATCH(ctx, float, to_any, box.rows * box.cols);
     TL_SCRATCH(ctx, size_t, pixels, box.rows * box.cols);
-    TL_TRY(tl_region_distances(ctx, &map->defects, index, box, distances));
+    TL_TRY(tl_region_distances(ctx, &map->defects, index, box, to_own));
+    TL_TRY(distances_out_of(ctx, map, box, 0, to_any));
     size_t count = 0;
-    for (; count < ENOUGH_RING_PIXELS && gap > 0.5; gap /= 2) {
+    while (count < ENOUGH_RING_PIXELS && gap > 0.5) {
         count = 0;
         for (size_t i = 0; i < box.rows * box.cols; i++) {
             const size_t pixel = place_in_frame(map, box, i);
-            if (map->labels.data[pixel] == 0 && distances[i] <= reach && map->outward[pixel] >= gap)
+            if (map->labels.data[pixel] == 0 && to_own[i] <= reach && to_any[i] >= gap)
                 pixels[count++] = pixel;
         }
+        gap /= 2;
     }
     curves->has_ring = count > 0;
     return count > 0 ? tl_mean_curve(ctx, map->frames, pixels, count, curves->ring) : TL_OK;

@@ -6,12 +6,8 @@
 typedef struct {
     tl_stack frames;
     tl_matrix32 labels;
-    tl_regions defects;
-    float *inward, *outward; /* [rows, cols]: to the nearest pixel that is no defect; that is one */
+    tl_regions defects; /* of the labels */
 } tl_defect_map;
-
-/* The map is in the arena. */
-tl_status tl_map_defects(tl_context *ctx, tl_stack frames, tl_matrix32 labels, tl_defect_map *map);
 
 typedef struct {
     double *core, *ring; /* [frames] */

@@ -166,7 +166,7 @@ tl_status tl_fit_depth(tl_context *ctx, const tl_cooling *cooling, const double 
     TL_TRY(tl_bin_curve(ctx, cooling, core, &binned_core));
     TL_TRY(tl_bin_curve(ctx, cooling, ring, &binned_ring));
     const tl_sound_fit sound = tl_fit_sound(cooling, &binned_ring);
-    *depth = (tl_depth){.verdict = TL_DEPTH_NO_COOLING, .sound = sound};
+    *depth = (tl_depth){.verdict = TL_DEPTH_NO_COOLING};
     if (!sound.cools)
         return TL_OK;
 

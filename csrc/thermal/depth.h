@@ -15,7 +15,6 @@ typedef enum {
 
 typedef struct {
     tl_depth_verdict verdict;
-    tl_sound_fit sound;
     tl_interface interface;
     double error; /* of the depth, relative */
 } tl_depth;

@@ -9,7 +9,7 @@
 static const double GROWTH = 0.16, TOP_LAYER_DIFFUSION_LENGTHS = 0.2;
 /* An echo from this many diffusion lengths down is weakened by e^-16. */
 static const double REACH_DIFFUSION_LENGTHS = 4;
-enum { MAX_LAYERS = 1024, LAYERS_ABOVE_A_DEFECT = 4 };
+enum { MAX_LAYERS = 1024, LAYERS_ABOVE_A_DEFECT = 4, MOST_REFINEMENT = 4 };
 
 typedef struct {
     const tl_plate *plate;
@@ -28,6 +28,23 @@ static double next_interface(const tl_plate *plate, double depth, double bottom)
     return next;
 }
 
+static double diffusivity_of(tl_material material) {
+    return material.conductivity / material.capacity;
+}
+
+static bool fills(const tl_plate_defect *defect, double depth) {
+    return depth >= defect->depth && depth < defect->depth + defect->thickness;
+}
+
+/* An insert that is slower than the plate holds steeper gradients, and needs thinner layers. */
+static double refinement(const tl_plate *plate, double depth) {
+    double slowness = 1;
+    for (size_t k = 0; k < plate->defect_count; k++)
+        if (fills(&plate->defects[k], depth))
+            slowness = fmax(slowness, diffusivity_of(plate->material) / diffusivity_of(plate->defects[k].material));
+    return fmin(sqrt(slowness), MOST_REFINEMENT);
+}
+
 /* Between interfaces, the faces are evenly spaced in ln(top + GROWTH z). */
 static tl_status place_faces(tl_context *ctx, const tl_plate *plate, double top, double bottom,
                              double *faces, size_t *layers) {
@@ -35,7 +52,7 @@ static tl_status place_faces(tl_context *ctx, const tl_plate *plate, double top,
     for (faces[0] = 0; faces[count] < bottom;) {
         const double from = faces[count], to = next_interface(plate, from, bottom);
         const double span = log1p(GROWTH * (to - from) / (top + GROWTH * from));
-        const double parts = fmax(1, ceil(span / GROWTH));
+        const double parts = fmax(1, ceil(refinement(plate, from) * span / GROWTH));
         if (!(parts <= (double)(MAX_LAYERS - count)))
             return TL_FAIL(ctx, "the depths and times need more than %d layers", MAX_LAYERS);
         for (size_t part = 1; part < (size_t)parts; part++)
@@ -55,9 +72,7 @@ static const tl_plate_defect *defect_at(const tl_plate *plate, size_t row, size_
 /* Of the layer that starts at `depth`. */
 static tl_material material_at(const tl_plate *plate, size_t row, size_t col, double depth) {
     const tl_plate_defect *defect = defect_at(plate, row, col);
-    const bool inside =
-        defect && depth >= defect->depth && depth < defect->depth + defect->thickness;
-    return inside ? defect->material : plate->material;
+    return defect && fills(defect, depth) ? defect->material : plate->material;
 }
 
 static float lateral_conductance(tl_material a, tl_material b, double height, double pixel) {
@@ -119,7 +134,7 @@ static double largest_lateral_diffusivity(const tl_plate *plate) {
     return largest;
 }
 
-/* No heat crosses the surface, so T = T(0) + b z^2 near it; a cell holds the mean of that. */
+/* Near the surface T = T(0) - z flux / k + b z^2, and a cell holds the mean of that. */
 static double surface_weight(const double *z) {
     const double first = z[1] * z[1], second = z[1] * z[1] + z[1] * z[2] + z[2] * z[2];
     return first / (second - first);
@@ -127,7 +142,7 @@ static double surface_weight(const double *z) {
 
 tl_status tl_plate_mesh(tl_context *ctx, const tl_plate *plate, double first, double last,
                         tl_mesh *mesh) {
-    const double diffusivity = plate->material.conductivity / plate->material.capacity;
+    const double diffusivity = diffusivity_of(plate->material);
     double bottom = REACH_DIFFUSION_LENGTHS * sqrt(diffusivity * last);
     for (size_t k = 0; k < plate->defect_count; k++)
         bottom += plate->defects[k].thickness; /* an insert may carry heat further */
@@ -141,6 +156,7 @@ tl_status tl_plate_mesh(tl_context *ctx, const tl_plate *plate, double first, do
     const size_t rows = plate->labels.rows, cols = plate->labels.cols;
     const size_t cells = tl_size_mul(rows * cols, layers);
     TL_SCRATCH(ctx, float, arrays, tl_size_mul(cells, 4));
+    const double weight = surface_weight(faces);
     *mesh = (tl_mesh){.rows = rows,
                       .layers = layers,
                       .cols = cols,
@@ -148,7 +164,8 @@ tl_status tl_plate_mesh(tl_context *ctx, const tl_plate *plate, double first, do
                       .to_deeper = arrays + cells,
                       .to_right = arrays + 2 * cells,
                       .to_next_row = arrays + 3 * cells,
-                      .surface_weight = surface_weight(faces),
+                      .surface_weight = weight,
+ .surface_resistance = (faces[1] - weight * faces[2]) / (2 * plate->material.conductivity),
                       .lateral_rate =
                           largest_lateral_diffusivity(plate) / (plate->pixel * plate->pixel)};
     return tl_parallel(ctx, rows, fill_row, &(meshing){plate, faces, mesh});

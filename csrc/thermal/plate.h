@@ -32,7 +32,8 @@ typedef struct {
 typedef struct {
     size_t rows, layers, cols;
     float *capacity, *to_deeper, *to_right, *to_next_row;
-    double surface_weight; /* the surface is at T[0] + surface_weight (T[0] - T[1]) */
+    /* The surface is at T[0] + surface_weight (T[0] - T[1]) + surface_resistance x its flux. */
+    double surface_weight, surface_resistance;
     double lateral_rate;   /* the largest diffusivity in the plane, over a pixel's area */
 } tl_mesh;
 

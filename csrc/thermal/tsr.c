@@ -6,8 +6,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/parallel.h"
 #include "base/size.h"
+#include "base/stage.h"
 
 enum { BLOCK = 256, TERMS = TL_MAX_UNKNOWNS };
 
@@ -179,7 +179,7 @@ tl_status tl_tsr_fit(tl_context *ctx, tl_stack rise, const double *positions,
                            terms, term);
     for (size_t worker = 0; worker < ctx->threads; worker++)
         sums[worker].counts = (tl_tsr_counts){0};
-    TL_TRY(tl_parallel(ctx, tl_size_blocks(pixels, BLOCK), fit_block, &job));
+    TL_TRY(tl_parallel_stage(ctx, "TSR", tl_size_blocks(pixels, BLOCK), fit_block, &job));
     *counts = (tl_tsr_counts){0};
     for (size_t worker = 0; worker < ctx->threads; worker++) {
         counts->incomplete += sums[worker].counts.incomplete;

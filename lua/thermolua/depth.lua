@@ -61,7 +61,7 @@ local Depth = topic.class {
   label = "a depth",
   summary = "One defect's depth, or why it is not resolved.",
   fields = {
-    { "depth_mm", "number?", "of a crack; of a solid insert, a point in its upper half" },
+    { "depth_mm", "number?", "of a crack; of a thin solid insert, near its middle" },
     { "depth_error_mm", "number?", "one standard deviation; a given diffusivity counts as exact" },
     { "diffusivity", "number?", "mm²/s, as used" },
     { "resistance_mm", "number?", "the thickness of sound material that resists heat as much" },
@@ -71,7 +71,7 @@ local Depth = topic.class {
   },
   tostring = function(found)
     return found.reason and "depth not resolved. " .. found.reason
-      or ("%.3g ± %.2g mm deep"):format(found.depth_mm, found.depth_error_mm)
+      or ("%.3f ± %.3f mm deep"):format(found.depth_mm, found.depth_error_mm)
   end,
 }
 
@@ -95,7 +95,7 @@ local function obstacle(seq, curves)
     or nil
 end
 
----@param fit { crossing?: number, crossing_error?: number }
+---@param fit tl.SoundFit
 ---@param times tl.Tensor
 ---@param thickness_mm number
 ---@return { value: number, error: number }? diffusivity its error is relative
@@ -140,7 +140,7 @@ local function in_millimetres(fit, diffusivity, material)
 end
 
 ---The plate's own back wall is better evidence than a material's typical value.
----@param region { core: tl.Tensor, ring: tl.Tensor, radius: number }
+---@param region tl.DefectCurves
 ---@param curves tl.Cooling
 ---@param pixel_mm? number
 ---@param given table

@@ -7,12 +7,16 @@ local methods = require "thermolua.methods"
 local types = require "thermolua.api.types"
 
 ---@param curves tl.Cooling
+---@param progress? function|false
 ---@param contrast_of fun(image: tl.Tensor, frame: integer): tl.Tensor
 ---@return table
-local function frame_by_frame(curves, contrast_of)
+local function frame_by_frame(curves, progress, contrast_of)
   local images = core.zeros(curves.frames:shape(), "float32")
   for frame, image in ipairs(curves.frames) do
     images[frame] = contrast_of(image, frame)
+    if progress and progress(frame, #images, "contrast") == false then
+      errors.raise "cancelled by the progress function"
+    end
   end
   return {
     images = core.require_finite(images, "the contrast"),
@@ -33,7 +37,7 @@ methods.define {
     local curves = cooling.of(seq, 2)
     local reference = types.check(types.integer(1, #curves.frames), given.reference, "reference")
     local early = core.require_finite(curves.frames, "the frames")[reference]
-    return frame_by_frame(curves, function(image, frame)
+    return frame_by_frame(curves, given.progress, function(image, frame)
       return image - early * math.sqrt(curves.times[reference] / curves.times[frame])
     end)
   end,
@@ -85,7 +89,7 @@ methods.define {
   run = function(seq, given)
     local curves = cooling.of(seq, 2)
     local sound = core.sound_curve(curves.frames, given.labels and seq:align(given.labels))
-    local result = frame_by_frame(curves, KINDS[given.kind](sound, curves.frames[1]))
+    local result = frame_by_frame(curves, given.progress, KINDS[given.kind](sound, curves.frames[1]))
     result.info.sound = sound
     return result
   end,

@@ -9,9 +9,9 @@ methods.define {
   details = "The kurtosis of normal noise is 3. A pixel that never changes gives 0.",
   options = {},
   example = "print(tl.hos(seq).names[2])",
-  run = function(seq)
+  run = function(seq, given)
     return {
-      images = core.higher_moments(cooling.of(seq, 3).frames),
+      images = core.higher_moments(cooling.of(seq, 3).frames, given.progress),
       names = { "skewness", "kurtosis", "fifth moment" },
       info = {},
     }

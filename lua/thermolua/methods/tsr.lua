@@ -55,7 +55,7 @@ end
 ---@param frame integer
 ---@return tl.Tensor
 local function image_of(result, order, frame)
-  types.check(types.integer(1, #result.times), frame, "frame")
+  types.check(types.integer(1, #result.times), frame, "the frame")
   local image = derivative_at(result.fit, order, math.log(result.times[frame]))
   return order == 0 and core.require_finite(image:exp(), "the rebuilt frame") or image
 end
@@ -215,7 +215,8 @@ methods.define {
     local log_times = curves.times:log()
     local first, last = log_times[1], log_times[#log_times]
     local centre, half_span = (first + last) / 2, (last - first) / 2
-    local scaled, info = core.tsr_fit(curves.frames, (log_times - centre) / half_span, given.degree)
+    local positions = (log_times - centre) / half_span
+    local scaled, info = core.tsr_fit(curves.frames, positions, given.degree, given.progress)
     local fit = { centre = centre, half_span = half_span, coefficients = scaled }
     info.notes = notes_on(curves, info)
     return {

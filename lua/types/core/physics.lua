@@ -1,12 +1,79 @@
 ---@meta _
 
+---@alias tl.PhysicsProgress function|false|nil
+
+---What is known beforehand; as tl_cooling in csrc/thermal/sound_fit.h.
+---@alias tl.KnownCooling { baseline_known: boolean, crossing: number }
+
+---Empty unless the curve is that of a flashed plate.
+---@alias tl.SoundFit { crossing?: number, crossing_error?: number }
+
+---@class tl.DefectCurves
+---@field label integer
+---@field radius number in pixels
+---@field core tl.Tensor
+---@field ring? tl.Tensor
+
 ---@class thermolua.core
----@field simulate fun(design: table, defects: table[], labels: tl.Tensor, heating: tl.Tensor, gain: tl.Tensor, offset: tl.Tensor, progress?: function|false): tl.Tensor
----@field tsr_fit fun(rise: tl.Tensor, positions: tl.Tensor, degree: integer): tl.Tensor, table
----@field higher_moments fun(frames: tl.Tensor): tl.Tensor
----@field to_phase_and_amplitude fun(spectrum: tl.Tensor): tl.Tensor
----@field sound_curve fun(frames: tl.Tensor, labels?: tl.Tensor): tl.Tensor
----@field require_finite fun(t: tl.Tensor, name: string): tl.Tensor
----@field defect_curves fun(frames: tl.Tensor, labels: tl.Tensor): { label: integer, radius: number, core: tl.Tensor, ring?: tl.Tensor }[]
----@field fit_sound fun(times: tl.Tensor, known: table, curve: tl.Tensor): { crossing?: number, crossing_error?: number }
----@field fit_depth fun(times: tl.Tensor, known: table, core: tl.Tensor, ring: tl.Tensor, spreading: number): table, tl.Tensor
+local core = {}
+
+---@param design table the options of tl.simulate, with the material's properties
+---@param defects table[]
+---@param labels tl.Tensor
+---@param heating tl.Tensor kJ/m²
+---@param gain tl.Tensor
+---@param offset tl.Tensor
+---@param progress tl.PhysicsProgress
+---@return tl.Tensor frames
+function core.simulate(design, defects, labels, heating, gain, offset, progress) end
+
+---@param rise tl.Tensor
+---@param positions tl.Tensor
+---@param degree integer
+---@param progress tl.PhysicsProgress
+---@return tl.Tensor coefficients
+---@return table counts of incomplete, lowered and empty pixels
+function core.tsr_fit(rise, positions, degree, progress) end
+
+---@param frames tl.Tensor
+---@param progress tl.PhysicsProgress
+---@return tl.Tensor
+function core.higher_moments(frames, progress) end
+
+---In place: real and then imaginary parts become phases and then amplitudes.
+---@param spectrum tl.Tensor
+---@param progress tl.PhysicsProgress
+---@return tl.Tensor
+function core.to_phase_and_amplitude(spectrum, progress) end
+
+---Each frame's mean where the labels are 0, or without labels its median.
+---@param frames tl.Tensor
+---@param labels? tl.Tensor
+---@return tl.Tensor
+function core.sound_curve(frames, labels) end
+
+---Raises at the first NaN or infinity.
+---@param t tl.Tensor
+---@param name string
+---@return tl.Tensor t
+function core.require_finite(t, name) end
+
+---@param frames tl.Tensor
+---@param labels tl.Tensor
+---@return tl.DefectCurves[]
+function core.defect_curves(frames, labels) end
+
+---@param times tl.Tensor
+---@param known tl.KnownCooling
+---@param curve tl.Tensor
+---@return tl.SoundFit
+function core.fit_sound(times, known, curve) end
+
+---@param times tl.Tensor
+---@param known tl.KnownCooling
+---@param inside tl.Tensor
+---@param ring tl.Tensor
+---@param spreading number
+---@return { verdict: string, reach: number, hold: number, error: number }
+---@return tl.Tensor model
+function core.fit_depth(times, known, inside, ring, spreading) end

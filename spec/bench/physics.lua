@@ -1,0 +1,71 @@
+-- The figures of docs/simulator.md and docs/depth.md. From the project's root:
+--   examples/shell lua5.4 spec/bench/physics.lua
+local exact = require "spec.physics.exact"
+local tl = require "thermolua"
+
+local FIRST_SEED, PLATES, SPECIMEN_SEEDS = 1001, 30, 9
+
+local function quantile(values, fraction)
+  table.sort(values)
+  return values[math.ceil(#values * fraction)]
+end
+
+local function conduction()
+  local resistance = 0
+  for _, depth_mm in ipairs { 0.1, 0.5, 1, 2 } do
+    for _, value in ipairs { 1e-4, 1e-3, 1 } do
+      local case = { depth_mm = depth_mm, resistance = value }
+      local defect = { depth_mm = depth_mm, resistance = value }
+      resistance = math.max(resistance, exact.one_pixel_error({}, defect, case))
+    end
+  end
+  for _, check in ipairs {
+    { "half-space", exact.one_pixel_error({}, nil, { depth_mm = 100 }) },
+    { "1 mm plate", exact.one_pixel_error({ thickness_mm = 1 }, nil, { depth_mm = 1 }) },
+    { "buried resistance", resistance },
+    { "square defect", exact.square_defect_error() },
+    { "energy", exact.energy_error() },
+  } do
+    print(("%-18s largest error %.2g%%"):format(check[1], 100 * check[2]))
+  end
+end
+
+local function difficulty(preset)
+  local scores = { raw = {}, PCT = {} }
+  for index = 1, SPECIMEN_SEEDS do
+    local seq, truth = tl.simulate { preset = preset, seed = FIRST_SEED + index - 1 }
+    scores.raw[index] = tl.metrics.best(seq.frames, truth.labels).all.value
+    scores.PCT[index] = tl.metrics.best(tl.pct(seq), truth.labels).all.value
+  end
+  for _, name in ipairs { "raw", "PCT" } do
+    local values, line = scores[name], "%s %s: median %.2f, from %.2f to %.2f"
+    print(line:format(preset, name, quantile(values, 0.5), values[1], values[#values]))
+  end
+end
+
+-- With the true outlines and diffusivity. An unresolved depth counts as an error of 100%.
+local function depths(name, design)
+  local misses, resolved, covered = {}, 0, 0
+  for seed = FIRST_SEED, FIRST_SEED + PLATES - 1 do
+    design.seed = seed
+    local seq, truth = tl.simulate(design)
+    for label, found in ipairs(tl.depth(seq, truth.labels, { diffusivity = truth.diffusivity })) do
+      local expected = truth.defects[label].depth_mm
+      local miss = math.abs((found.depth_mm or 0) - expected)
+      misses[#misses + 1] = miss / expected
+      resolved = resolved + (found.depth_mm and 1 or 0)
+      covered = covered + (found.depth_mm and miss <= 2 * found.depth_error_mm and 1 or 0)
+    end
+  end
+  local line = "%-16s resolved %d of %d, median error %.1f%%, 90th percentile %.1f%%, within 2 sd %d"
+  local median, high = 100 * quantile(misses, 0.5), 100 * quantile(misses, 0.9)
+  print(line:format(name, resolved, #misses, median, high, covered))
+end
+
+conduction()
+difficulty "specimen1"
+difficulty "specimen2"
+depths("random", { preset = "random" })
+depths("no cold frames", { preset = "random", cold_frames = 0 })
+depths("2.5 mm thick", { preset = "random", thickness_mm = 2.5 })
+depths("faint", { preset = "faint" })

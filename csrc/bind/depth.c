@@ -38,7 +38,8 @@ static tl_status list_curves(tl_context *ctx, tl_call *call, tl_stack frames, tl
     TL_TRY(tl_labelled_regions(ctx, labels, &map.defects));
     TL_SCRATCH(ctx, double, room, 2 * frames.frames);
     for (size_t index = 0; index < map.defects.count; index++) {
-        labelled_curves found = {map.defects.items[index].label, frames.frames,
+        labelled_curves found = {map.defects.items[index].label,
+                                 frames.frames,
                                  {.core = room, .ring = room + frames.frames}};
         TL_TRY(tl_find_defect_curves(ctx, &map, index, &found.curves));
         TL_TRY(tl_call_back(call, store_curves, &found, list));
@@ -93,7 +94,8 @@ static int fit_depth(lua_State *L) {
         [TL_DEPTH_COOLER] = "cooler",     [TL_DEPTH_MISFIT] = "misfit",
         [TL_DEPTH_VAGUE] = "vague"};
     const tl_cooling cooling = check_cooling(L);
-    const double *core = check_curve(L, 3, cooling.frames), *ring = check_curve(L, 4, cooling.frames);
+    const double *core = check_curve(L, 3, cooling.frames),
+                 *ring = check_curve(L, 4, cooling.frames);
     const double spreading = tl_check_number(L, 5, "the spreading time", 0, DBL_MAX);
     double *model = tl_push_vector(L, cooling.frames);
     tl_depth depth = {0};

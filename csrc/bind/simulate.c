@@ -14,10 +14,9 @@ static const double LEAST = 1e-6, MOST = 1e6;
 static tl_material field_material(lua_State *L, int index) {
     lua_getfield(L, index, "material");
     const int fields = lua_gettop(L);
-    const tl_material material = {
-        tl_field_number(L, fields, "conductivity", LEAST, MOST),
-        tl_field_number(L, fields, "lateral_conductivity", LEAST, MOST),
-        tl_field_number(L, fields, "heat_capacity", LEAST, MOST)};
+    const tl_material material = {tl_field_number(L, fields, "conductivity", LEAST, MOST),
+                                  tl_field_number(L, fields, "lateral_conductivity", LEAST, MOST),
+                                  tl_field_number(L, fields, "heat_capacity", LEAST, MOST)};
     lua_pop(L, 1);
     return material;
 }
@@ -69,14 +68,14 @@ static int simulate(lua_State *L) {
                                   1e-3 * tl_field_number(L, DESIGN, "flash_ms", 0, MOST)};
     lua_getfield(L, DESIGN, "seed");
     const uint64_t seed = (uint64_t)luaL_checkinteger(L, -1);
-    const tl_camera camera = {
-        .gain = check_image(L, GAIN, "gain", plate.labels),
-        .offset = check_image(L, OFFSET, "offset", plate.labels),
-        .noise = tl_field_number(L, DESIGN, "noise_k", 0, MOST),
-        .flicker = tl_field_number(L, DESIGN, "stripes_k", 0, MOST),
-        .quantum = tl_field_number(L, DESIGN, "quantisation_k", 0, MOST),
-        .dead_pixels = tl_field_size(L, DESIGN, "dead_pixels", 0, rows * cols),
-        .seed = seed};
+    const tl_camera camera = {.gain = check_image(L, GAIN, "gain", plate.labels),
+                              .offset = check_image(L, OFFSET, "offset", plate.labels),
+                              .noise = tl_field_number(L, DESIGN, "noise_k", 0, MOST),
+                              .flicker = tl_field_number(L, DESIGN, "stripes_k", 0, MOST),
+                              .quantum = tl_field_number(L, DESIGN, "quantisation_k", 0, MOST),
+                              .dead_pixels =
+                                  tl_field_size(L, DESIGN, "dead_pixels", 0, rows * cols),
+                              .seed = seed};
     const tl_stack out = tl_push_stack(L, frames, rows, cols);
     TL_CALL(L, PROGRESS, tl_conduct(ctx, &plate, flash, interval, cold_frames, out));
     TL_CALL(L, TL_NO_PROGRESS, tl_camera_record(ctx, &camera, cold_frames, out));

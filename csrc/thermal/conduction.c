@@ -45,13 +45,13 @@ static tl_status advance_to(tl_context *ctx, simulation *run, double target) {
     while (run->time < target) {
         const double next = next_time(run, target), duration = next - run->time;
         const bool lit = run->time < run->flash.duration / 2;
-        run->step = (tl_conduction_step){
-            .mesh = &run->mesh,
-            .before = run->temperature,
-            .after = run->spare,
-            .duration = (float)duration,
-            .heating = run->flash.heating,
-            .flash_share = lit ? (float)(duration / run->flash.duration) : 0};
+        run->step =
+            (tl_conduction_step){.mesh = &run->mesh,
+                                 .before = run->temperature,
+                                 .after = run->spare,
+                                 .duration = (float)duration,
+                                 .heating = run->flash.heating,
+                                 .flash_share = lit ? (float)(duration / run->flash.duration) : 0};
         TL_TRY(tl_parallel(ctx, run->mesh.rows, advance_row, run));
         run->spare = run->temperature;
         run->temperature = run->step.after;
@@ -95,8 +95,7 @@ tl_status tl_conduct(tl_context *ctx, const tl_plate *plate, tl_flash_pulse flas
     run.flash.duration = fmax(flash.duration, run.shortest_step);
     const double last = (double)frames * interval + run.flash.duration / 2;
     TL_TRY(tl_plate_mesh(ctx, plate, interval, last, &run.mesh));
-    const double steps =
-        fmax(interval, run.flash.duration) * run.mesh.lateral_rate / LATERAL_STEP;
+    const double steps = fmax(interval, run.flash.duration) * run.mesh.lateral_rate / LATERAL_STEP;
     if (steps > MAX_STEPS_PER_FRAME)
         return TL_FAIL(ctx,
                        "pixels of %g mm need %.3g time steps for a frame, and the limit is %g; "

@@ -44,7 +44,8 @@ static void eliminate(elimination matrix, const float *capacity, const float *to
         inherited[i] = 0;
     for (size_t start = 0; start < matrix.layers * matrix.cols; start += matrix.cols)
         for (size_t i = 0; i < matrix.cols; i++) {
-            const float excess = capacity[start + i] + inherited[i], link = h * to_deeper[start + i];
+            const float excess = capacity[start + i] + inherited[i],
+                        link = h * to_deeper[start + i];
             inverse_pivot[start + i] = 1 / (excess + link);
             handed_on[start + i] = link * inverse_pivot[start + i];
             inherited[i] = excess * handed_on[start + i];

@@ -13,7 +13,8 @@ static tl_box box_round(const tl_defect_map *map, size_t index, size_t margin) {
 }
 
 static size_t place_in_frame(const tl_defect_map *map, tl_box box, size_t place_in_box) {
-    return (box.top + place_in_box / box.cols) * map->frames.cols + box.left + place_in_box % box.cols;
+    return (box.top + place_in_box / box.cols) * map->frames.cols + box.left +
+           place_in_box % box.cols;
 }
 
 /* From each pixel of the box to the nearest one there that is not of the region `other_than`, as
@@ -31,7 +32,7 @@ static tl_status distances_out_of(tl_context *ctx, const tl_defect_map *map, tl_
 static tl_status find_core(tl_context *ctx, const tl_defect_map *map, size_t index,
                            tl_defect_curves *curves) {
     const tl_box box = box_round(map, index, 1);
-    TL_SCRATCH(ctx, float, inward, box.rows * box.cols);
+    TL_SCRATCH(ctx, float, inward, box.rows *box.cols);
     TL_SCRATCH(ctx, size_t, pixels, box.rows * box.cols);
     TL_TRY(distances_out_of(ctx, map, box, index + 1, inward));
     float deepest = 0;
@@ -51,8 +52,8 @@ static tl_status find_ring(tl_context *ctx, const tl_defect_map *map, size_t ind
     double gap = fmax(RING_GAP * curves->radius, LEAST_PIXELS);
     const double reach = gap + fmax(RING_WIDTH * curves->radius, LEAST_PIXELS);
     const tl_box box = box_round(map, index, (size_t)(reach + gap));
-    TL_SCRATCH(ctx, float, to_own, box.rows * box.cols);
-    TL_SCRATCH(ctx, float, to_any, box.rows * box.cols);
+    TL_SCRATCH(ctx, float, to_own, box.rows *box.cols);
+    TL_SCRATCH(ctx, float, to_any, box.rows *box.cols);
     TL_SCRATCH(ctx, size_t, pixels, box.rows * box.cols);
     TL_TRY(tl_region_distances(ctx, &map->defects, index, box, to_own));
     TL_TRY(distances_out_of(ctx, map, box, 0, to_any));

@@ -13,7 +13,8 @@
 /* The leak time that is expected, over radius^2 / diffusivity: between a composite's, in which heat
  * spreads along the fibres, and an isotropic plate's. */
 static const double TYPICAL_LEAK = 0.25;
-/* Shares of the rise: by which two sound areas differ in shape, and in a baseline that was fitted. */
+/* Shares of the rise: by which two sound areas differ in shape, and in a baseline that was fitted.
+ */
 static const double SHAPE_ERROR = 0.0007, BASELINE_ERROR = 0.01;
 /* The model's share of error in the contrast at the time `reach`. It grows with time squared. */
 static const double CONTRAST_ERROR = 0.02;
@@ -59,8 +60,9 @@ static double misfit_at(const depth_problem *problem, const double *values, size
 static void misfit_with_defect(const void *data, const double *values, double *misfits) {
     const depth_problem *problem = data;
     for (size_t i = 0; i < problem->count; i++)
-        misfits[i] = misfit_at(problem, values, i,
-                               contrast_at(problem->slab, values, problem->times[i], problem->sound[i]));
+        misfits[i] =
+            misfit_at(problem, values, i,
+                      contrast_at(problem->slab, values, problem->times[i], problem->sound[i]));
 }
 
 static void misfit_without_defect(const void *data, const double *values, double *misfits) {
@@ -77,7 +79,8 @@ static depth_problem pose(const tl_cooling *cooling, const tl_sound_fit *sound,
         problem.sound[i] = tl_slab_rise(sound->slab, NULL, problem.times[i]);
         problem.core[i] = core->values[i] - sound->baseline;
         problem.ring[i] = ring->values[i] - sound->baseline;
-        problem.errors[i] = hypot(hypot(core->errors[i], ring->errors[i]), SHAPE_ERROR * problem.ring[i]);
+        problem.errors[i] =
+            hypot(hypot(core->errors[i], ring->errors[i]), SHAPE_ERROR * problem.ring[i]);
     }
     const double share = cooling->baseline_known ? SHAPE_ERROR : BASELINE_ERROR;
     problem.offset_unit = hypot(core->scatter, share * problem.ring[problem.count - 1]);
@@ -124,9 +127,11 @@ static void scan(tl_curve_fit *fit) {
 /* So that the fit rests on the early part, as far as the noise allows. */
 static void discount_late_points(depth_problem *problem, const double *values) {
     for (size_t i = 0; i < problem->count; i++) {
-        const double contrast = contrast_at(problem->slab, values, problem->times[i], problem->sound[i]);
+        const double contrast =
+            contrast_at(problem->slab, values, problem->times[i], problem->sound[i]);
         const double lateness = problem->times[i] / exp(values[LOG_REACH]);
-        problem->errors[i] = hypot(problem->errors[i], CONTRAST_ERROR * lateness * lateness * contrast * problem->ring[i]);
+        problem->errors[i] = hypot(problem->errors[i], CONTRAST_ERROR * lateness * lateness *
+                                                           contrast * problem->ring[i]);
     }
 }
 
@@ -188,7 +193,8 @@ tl_status tl_fit_depth(tl_context *ctx, const tl_cooling *cooling, const double 
         const double time = cooling->times[frame] + sound.delay;
         const double contrast =
             contrast_at(sound.slab, fit.values, time, tl_slab_rise(sound.slab, NULL, time));
-        model[frame] = sound.baseline + core_rise(&problem, fit.values, ring[frame] - sound.baseline, contrast);
+        model[frame] = sound.baseline +
+                       core_rise(&problem, fit.values, ring[frame] - sound.baseline, contrast);
         TL_TRY(tl_poll(ctx));
     }
     return TL_OK;

@@ -41,7 +41,8 @@ static double refinement(const tl_plate *plate, double depth) {
     double slowness = 1;
     for (size_t k = 0; k < plate->defect_count; k++)
         if (fills(&plate->defects[k], depth))
-            slowness = fmax(slowness, diffusivity_of(plate->material) / diffusivity_of(plate->defects[k].material));
+            slowness = fmax(slowness, diffusivity_of(plate->material) /
+                                          diffusivity_of(plate->defects[k].material));
     return fmin(sqrt(slowness), MOST_REFINEMENT);
 }
 
@@ -157,16 +158,16 @@ tl_status tl_plate_mesh(tl_context *ctx, const tl_plate *plate, double first, do
     const size_t cells = tl_size_mul(rows * cols, layers);
     TL_SCRATCH(ctx, float, arrays, tl_size_mul(cells, 4));
     const double weight = surface_weight(faces);
-    *mesh = (tl_mesh){.rows = rows,
-                      .layers = layers,
-                      .cols = cols,
-                      .capacity = arrays,
-                      .to_deeper = arrays + cells,
-                      .to_right = arrays + 2 * cells,
-                      .to_next_row = arrays + 3 * cells,
-                      .surface_weight = weight,
- .surface_resistance = (faces[1] - weight * faces[2]) / (2 * plate->material.conductivity),
-                      .lateral_rate =
-                          largest_lateral_diffusivity(plate) / (plate->pixel * plate->pixel)};
+    *mesh = (tl_mesh){
+        .rows = rows,
+        .layers = layers,
+        .cols = cols,
+        .capacity = arrays,
+        .to_deeper = arrays + cells,
+        .to_right = arrays + 2 * cells,
+        .to_next_row = arrays + 3 * cells,
+        .surface_weight = weight,
+        .surface_resistance = (faces[1] - weight * faces[2]) / (2 * plate->material.conductivity),
+        .lateral_rate = largest_lateral_diffusivity(plate) / (plate->pixel * plate->pixel)};
     return tl_parallel(ctx, rows, fill_row, &(meshing){plate, faces, mesh});
 }

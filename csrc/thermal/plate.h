@@ -13,7 +13,8 @@ typedef struct {
     double conductivity, lateral_conductivity, capacity;
 } tl_material;
 
-/* A contact resistance at `depth`, and below it `thickness` of another material. Either may be 0. */
+/* A contact resistance at `depth`, and below it `thickness` of another material. Either may be 0.
+ */
 typedef struct {
     double depth, resistance, thickness;
     tl_material material;
@@ -34,7 +35,7 @@ typedef struct {
     float *capacity, *to_deeper, *to_right, *to_next_row;
     /* The surface is at T[0] + surface_weight (T[0] - T[1]) + surface_resistance x its flux. */
     double surface_weight, surface_resistance;
-    double lateral_rate;   /* the largest diffusivity in the plane, over a pixel's area */
+    double lateral_rate; /* the largest diffusivity in the plane, over a pixel's area */
 } tl_mesh;
 
 /* Layers are thin at the surface, to resolve the time `first`, and grow with depth. They have a

@@ -7,9 +7,10 @@
 
 enum { TERMS = 12 };
 
-static const double WEIGHTS[TERMS] = {
-    -1.0 / 60,        961.0 / 60,      -1247,         82663.0 / 3, -1579685.0 / 6, 13241387.0 / 10,
-    -58375583.0 / 15, 21159859.0 / 3, -16010673.0 / 2, 11105661.0 / 2, -10777536.0 / 5, 1796256.0 / 5};
+static const double WEIGHTS[TERMS] = {-1.0 / 60,        961.0 / 60,      -1247,
+                                      82663.0 / 3,      -1579685.0 / 6,  13241387.0 / 10,
+                                      -58375583.0 / 15, 21159859.0 / 3,  -16010673.0 / 2,
+                                      11105661.0 / 2,   -10777536.0 / 5, 1796256.0 / 5};
 
 /* Admittances are in units of a half-space's; `extent` is the layer's thickness times sqrt(s/a). */
 static double through_layer(double admittance, double extent) {

@@ -16,7 +16,8 @@ static const double TYPICAL_LOSS = 0.01;
 static const double UNSEEN_CROSSING = 30;
 
 /* Robustly, from each frame's distance to the line through its neighbours in the later frames. */
-static tl_status find_scatter(tl_context *ctx, const double *curve, size_t frames, double *scatter) {
+static tl_status find_scatter(tl_context *ctx, const double *curve, size_t frames,
+                              double *scatter) {
     const tl_block *mark = tl_mark(ctx);
     const size_t first = frames / 3, count = frames - 1 - first;
     TL_SCRATCH(ctx, float, bends, count);
@@ -52,7 +53,8 @@ tl_status tl_bin_curve(tl_context *ctx, const tl_cooling *cooling, const double 
     return TL_OK;
 }
 
-/* The level is a logarithm; the baseline is in falls, and the delay in first times. */
+/* The level is a logarithm; the baseline is in falls, and the delay in first times and the loss in
+ * typical ones. */
 enum { LEVEL, BASELINE, DELAY, LOG_CROSSING, LOSS, PARAMETERS };
 
 typedef struct {
@@ -68,7 +70,8 @@ static tl_slab slab_of(const double *values) {
 
 static double modelled(const sound_problem *problem, const double *values, size_t point) {
     const double *times = problem->curve->times;
-    const double rise = tl_slab_rise(slab_of(values), NULL, times[point] + values[DELAY] * times[0]);
+    const double rise =
+        tl_slab_rise(slab_of(values), NULL, times[point] + values[DELAY] * times[0]);
     return problem->origin +
            problem->fall * (values[BASELINE] + exp(values[LEVEL]) * sqrt(times[0]) * rise);
 }
@@ -76,12 +79,14 @@ static double modelled(const sound_problem *problem, const double *values, size_
 static void sound_misfit(const void *data, const double *values, double *misfits) {
     const sound_problem *problem = data;
     for (size_t i = 0; i < problem->curve->count; i++)
-        misfits[i] = (modelled(problem, values, i) - problem->curve->values[i]) / problem->errors[i];
+        misfits[i] =
+            (modelled(problem, values, i) - problem->curve->values[i]) / problem->errors[i];
 }
 
 static sound_problem pose(const tl_cooling *cooling, const tl_binned_curve *curve) {
     const double last = curve->values[curve->count - 1];
-    sound_problem problem = {curve, curve->values[0] - last, cooling->baseline_known ? 0 : last, {0}};
+    sound_problem problem = {
+        curve, curve->values[0] - last, cooling->baseline_known ? 0 : last, {0}};
     for (size_t i = 0; i < curve->count; i++) {
         const double earliness = curve->times[0] / curve->times[i];
         const double rise = fmax(curve->values[i] - problem.origin, problem.fall * sqrt(earliness));
@@ -91,6 +96,8 @@ static sound_problem pose(const tl_cooling *cooling, const tl_binned_curve *curv
     return problem;
 }
 
+/* Starts from the given crossing time. The flash is within about a frame of where it is said to be.
+ */
 static tl_curve_fit fit_from(const tl_cooling *cooling, const sound_problem *problem,
                              double crossing) {
     const double *times = cooling->times, interval = (times[1] - times[0]) / times[0];
@@ -125,23 +132,26 @@ static double largest_misfit(const sound_problem *problem, const double *values)
     return largest / problem->fall;
 }
 
+/* Starts as a thick plate, and if that fits badly, again as a thin one. */
 tl_sound_fit tl_fit_sound(const tl_cooling *cooling, const tl_binned_curve *curve) {
     const sound_problem problem = pose(cooling, curve);
     if (!(problem.fall > LEAST_FALL_IN_SCATTERS * curve->scatter))
         return (tl_sound_fit){.cools = false};
     const double duration = cooling->times[cooling->frames - 1];
-    tl_curve_fit fit = fit_from(cooling, &problem, cooling->crossing > 0 ? cooling->crossing : 4 * duration);
+    tl_curve_fit fit =
+        fit_from(cooling, &problem, cooling->crossing > 0 ? cooling->crossing : 4 * duration);
     if (cooling->crossing == 0 && fit.cost > (double)curve->count) {
-        const tl_curve_fit thin = fit_from(cooling, &problem, sqrt(duration * cooling->times[0]) * M_PI);
+        const tl_curve_fit thin =
+            fit_from(cooling, &problem, sqrt(duration * cooling->times[0]) * M_PI);
         fit = thin.cost < fit.cost ? thin : fit;
     }
     const double *values = fit.values;
     const double doubt = sqrt(fmax(1, fit.cost / (double)curve->count));
-    return (tl_sound_fit){
-        .cools = isfinite(fit.cost) && largest_misfit(&problem, values) < WORST_MISFIT,
-        .slab = slab_of(values),
-        .crossing_error = doubt * fit.errors[LOG_CROSSING],
-        .baseline = problem.origin + problem.fall * values[BASELINE],
-        .delay = values[DELAY] * curve->times[0],
-        .delay_error = doubt * fit.errors[DELAY] * curve->times[0]};
+    return (tl_sound_fit){.cools =
+                              isfinite(fit.cost) && largest_misfit(&problem, values) < WORST_MISFIT,
+                          .slab = slab_of(values),
+                          .crossing_error = doubt * fit.errors[LOG_CROSSING],
+                          .baseline = problem.origin + problem.fall * values[BASELINE],
+                          .delay = values[DELAY] * curve->times[0],
+                          .delay_error = doubt * fit.errors[DELAY] * curve->times[0]};
 }

@@ -47,7 +47,8 @@ static void moments_of_block(void *data, size_t block, size_t worker) {
 
 tl_status tl_higher_moments(tl_context *ctx, tl_stack frames, tl_stack moments) {
     const size_t blocks = tl_size_blocks(tl_stack_pixels(frames), BLOCK);
-    return tl_parallel_stage(ctx, "moments", blocks, moments_of_block, &(moments_job){frames, moments});
+    return tl_parallel_stage(ctx, "moments", blocks, moments_of_block,
+                             &(moments_job){frames, moments});
 }
 
 static void row_to_polar(void *data, size_t row, size_t worker) {
@@ -63,7 +64,8 @@ static void row_to_polar(void *data, size_t row, size_t worker) {
 }
 
 tl_status tl_to_phase_and_amplitude(tl_context *ctx, tl_stack spectrum) {
-    return tl_parallel_stage(ctx, "phases", spectrum.frames / 2 * spectrum.rows, row_to_polar, &spectrum);
+    return tl_parallel_stage(ctx, "phases", spectrum.frames / 2 * spectrum.rows, row_to_polar,
+                             &spectrum);
 }
 
 typedef struct {

@@ -109,7 +109,8 @@ static bool stays_below(const basis *b, const double *weights, size_t terms, dou
 }
 
 /* weights: inner products on entry, and the fit on return. Returns how many terms it has. */
-static size_t fit_with_gaps(const basis *b, tl_normal_matrix *gram, float highest, double *weights) {
+static size_t fit_with_gaps(const basis *b, tl_normal_matrix *gram, float highest,
+                            double *weights) {
     double products[TERMS];
     memcpy(products, weights, sizeof products);
     size_t terms = tl_normal_factor(gram, b->terms, fmin(LEAST_PIVOT, 0.5 / (double)b->frames));
@@ -145,11 +146,13 @@ static void finish_pixel(const fitting *job, block_sums *sums, size_t pixel, flo
 
 static void fit_block(void *data, size_t block, size_t worker) {
     const fitting *job = data;
-    const size_t first = block * BLOCK, count = tl_size_min(BLOCK, tl_stack_pixels(job->rise) - first);
+    const size_t first = block * BLOCK,
+                 count = tl_size_min(BLOCK, tl_stack_pixels(job->rise) - first);
     block_sums *sums = &job->sums[worker];
     memset(sums, 0, offsetof(block_sums, gram));
     for (size_t frame = 0; frame < job->rise.frames; frame++)
-        gather_frame(&job->basis, frame, tl_stack_frame(job->rise, frame).data + first, count, sums);
+        gather_frame(&job->basis, frame, tl_stack_frame(job->rise, frame).data + first, count,
+                     sums);
     for (size_t pixel = 0; pixel < count; pixel++)
         finish_pixel(job, sums, pixel, job->coefficients.data + first + pixel);
 }
@@ -167,12 +170,13 @@ static void fill_empty(tl_stack coefficients, size_t fitted) {
     }
 }
 
-tl_status tl_tsr_fit(tl_context *ctx, tl_stack rise, const double *positions,
-                     tl_stack coefficients, tl_tsr_counts *counts) {
+tl_status tl_tsr_fit(tl_context *ctx, tl_stack rise, const double *positions, tl_stack coefficients,
+                     tl_tsr_counts *counts) {
     const size_t pixels = tl_stack_pixels(rise), terms = coefficients.frames;
     TL_SCRATCH(ctx, double, values, tl_size_mul(terms, rise.frames));
     TL_SCRATCH(ctx, block_sums, sums, ctx->threads);
-    fitting job = {rise, coefficients, {.terms = terms, .frames = rise.frames, .values = values}, sums};
+    fitting job = {
+        rise, coefficients, {.terms = terms, .frames = rise.frames, .values = values}, sums};
     for (size_t term = 0; term < terms; term++)
         if (!add_polynomial(&job.basis, term, positions))
             return TL_FAIL(ctx, "degree %zu needs %zu frames at distinct times, got %zu", terms - 1,

@@ -18,5 +18,5 @@ typedef struct {
 /* Least squares of ln(rise) on the powers of `positions`.
  * positions:    [frames], best spread over -1 to 1.
  * coefficients: [degree + 1, rows, cols], from the constant up. */
-tl_status tl_tsr_fit(tl_context *ctx, tl_stack rise, const double *positions,
-                     tl_stack coefficients, tl_tsr_counts *counts);
+tl_status tl_tsr_fit(tl_context *ctx, tl_stack rise, const double *positions, tl_stack coefficients,
+                     tl_tsr_counts *counts);

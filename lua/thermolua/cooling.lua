@@ -45,7 +45,11 @@ function cooling.of(seq, least_frames)
   end
   local cold = count_before_flash(times)
   if #frames - cold < least_frames then
-    errors.raise("expected at least %d frames after the flash, got %d", least_frames, #frames - cold)
+    errors.raise(
+      "expected at least %d frames after the flash, got %d",
+      least_frames,
+      #frames - cold
+    )
   elseif cold > 0 then
     frames, times = frames:slice(1, cold + 1, #frames), times:slice(1, cold + 1, #times)
     notes[1] = ("%d frames up to time 0 were left out"):format(cold)

@@ -105,10 +105,15 @@ local function diffusivity_from_wall(fit, times, thickness_mm)
     return nil, REASONS.no_cooling
   elseif times[LEAST_FRAMES] > PLATE_LEVEL * fit.crossing then
     return nil, REASONS.early_back_wall
-  elseif times[#times] < WALL_SHOWS * fit.crossing or fit.crossing_error > LARGEST_CROSSING_ERROR then
+  elseif
+    times[#times] < WALL_SHOWS * fit.crossing or fit.crossing_error > LARGEST_CROSSING_ERROR
+  then
     return nil, REASONS.no_back_wall
   end
-  return { value = thickness_mm ^ 2 / fit.crossing, error = fit.crossing_error + LEAST_CROSSING_ERROR }
+  return {
+    value = thickness_mm ^ 2 / fit.crossing,
+    error = fit.crossing_error + LEAST_CROSSING_ERROR,
+  }
 end
 
 ---@param given table
@@ -119,7 +124,10 @@ local function stated_diffusivity(given)
   end
   local typical = type(given.material) == "string"
   return given.material
-    and { value = materials.diffusivity(given.material), error = typical and TYPICAL_VALUE_ERROR or 0 }
+    and {
+      value = materials.diffusivity(given.material),
+      error = typical and TYPICAL_VALUE_ERROR or 0,
+    }
 end
 
 ---@param fit table as from core.fit_depth
@@ -152,9 +160,9 @@ local function fitted(region, curves, pixel_mm, given)
   if given.thickness_mm and diffusivity and diffusivity.error == 0 then
     known.crossing = given.thickness_mm ^ 2 / diffusivity.value
   elseif given.thickness_mm then
-    local wall, measured = core.fit_sound(curves.times, known, region.ring), nil
-    measured, reason = diffusivity_from_wall(wall, curves.times, given.thickness_mm)
-    diffusivity = measured or diffusivity
+    local wall = core.fit_sound(curves.times, known, region.ring)
+    local measured, why_not = diffusivity_from_wall(wall, curves.times, given.thickness_mm)
+    diffusivity, reason = measured or diffusivity, why_not
   end
   if not diffusivity then
     return { reason = reason }
@@ -169,10 +177,13 @@ end
 
 depth.find = topic.define {
   name = "tl.depth",
-  summary = "Each labelled defect's depth with its uncertainty, or the reason why it is not resolved.",
+  summary = "Each labelled defect's depth and its uncertainty, or why it is not resolved.",
   details = "It fits a buried resistance to the cooling of the defect's core against a sound ring "
     .. "round it, so the outlines need not be exact.",
-  arguments = { methods.SEQUENCE, { "labels", types.image, "0 sound, k defect k, negative ignored" } },
+  arguments = {
+    methods.SEQUENCE,
+    { "labels", types.image, "0 sound, k defect k, negative ignored" },
+  },
   options = options.join(depth.OPTIONS, { methods.PREPARE }),
   returns = { { "table<integer, tl.Depth>", "[k] for defect k" } },
   example = "print(tl.depth(seq, labels, { diffusivity = 0.5 }))",
@@ -186,7 +197,12 @@ depth.find = topic.define {
         found, model = fitted(region, curves, seq.pixel_mm, given)
       end
       found.curve = region.ring
-        and { times = curves.timed and curves.times or nil, defect = region.core, surroundings = region.ring, model = model }
+        and {
+          times = curves.timed and curves.times or nil,
+          defect = region.core,
+          surroundings = region.ring,
+          model = model,
+        }
       depths[region.label] = Depth.new(found)
     end
     return setmetatable(depths, LISTED)
@@ -195,7 +211,7 @@ depth.find = topic.define {
 
 topic.define {
   name = "tl.diffusivity",
-  summary = "The diffusivity through a sound plate of known thickness, from when its back wall shows.",
+  summary = "The diffusivity of a sound plate of known thickness, from when its back wall shows.",
   details = "The recording must last about 0.35 thickness² / diffusivity, or longer.",
   arguments = { methods.SEQUENCE },
   options = {

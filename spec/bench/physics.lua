@@ -57,7 +57,8 @@ local function depths(name, design)
       covered = covered + (found.depth_mm and miss <= 2 * found.depth_error_mm and 1 or 0)
     end
   end
-  local line = "%-16s resolved %d of %d, median error %.1f%%, 90th percentile %.1f%%, within 2 sd %d"
+  local line =
+    "%-16s resolved %d of %d, median error %.1f%%, 90th percentile %.1f%%, within 2 sd %d"
   local median, high = 100 * quantile(misses, 0.5), 100 * quantile(misses, 0.9)
   print(line:format(name, resolved, #misses, median, high, covered))
 end

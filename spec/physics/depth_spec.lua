@@ -56,7 +56,11 @@ describe("tl.depth", function()
   end)
 
   it("finds a hole in a thin plate that loses heat, from the thickness alone", function()
-    local seq, labels = from_closed_forms({ depth_mm = 1.8, loss = 0.02 }, { depth_mm = 0.9, loss = 0.02 }, 0.02)
+    local seq, labels = from_closed_forms(
+      { depth_mm = 1.8, loss = 0.02 },
+      { depth_mm = 0.9, loss = 0.02 },
+      0.02
+    )
     assert_depth(0.9, tl.depth(seq, labels, { thickness_mm = 1.8 })[1], 0.02)
   end)
 
@@ -79,7 +83,8 @@ describe("tl.depth", function()
   it("bears with a loose or a tight outline, and keeps to its label", function()
     local seq = plate { depth_mm = 0.8 }
     for _, radius in ipairs { 4, 10 } do
-      local labels = tl.labels { rows = 44, cols = 44, shapes = { { x = 23, y = 21, radius = radius } } }
+      local labels =
+        tl.labels { rows = 44, cols = 44, shapes = { { x = 23, y = 21, radius = radius } } }
       assert_depth(0.8, tl.depth(seq, 7 * labels, KNOWN)[7], 0.04)
     end
   end)
@@ -114,9 +119,15 @@ describe("tl.depth", function()
   it("says why a depth is not resolved", function()
     assert_unresolved("too weak", depth_of { depth_mm = 1, resistance = 0 })
     assert_unresolved("too shallow", depth_of { depth_mm = 0.1 })
-    assert_unresolved("cools faster", depth_of { depth_mm = 0.6, material = "water", thickness_mm = 1 })
+    assert_unresolved(
+      "cools faster",
+      depth_of { depth_mm = 0.6, material = "water", thickness_mm = 1 }
+    )
     local seq, labels = plate { depth_mm = 0.8 }
-    local rising = tl.sequence(tl.randn { 30, 44, 44 } + seq.times:slice(1, 1, 30):reshape { 30, 1, 1 }, { fps = 30 })
+    local rising = tl.sequence(
+      tl.randn { 30, 44, 44 } + seq.times:slice(1, 1, 30):reshape { 30, 1, 1 },
+      { fps = 30 }
+    )
     for reason, call in pairs {
       ["diffusivity is not known"] = { seq, labels },
       ["back wall does not show"] = { seq, labels, { thickness_mm = 10 } },

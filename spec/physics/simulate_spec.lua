@@ -79,7 +79,8 @@ describe("simulated conduction", function()
     for _, material in ipairs { "aluminium", { conductivity = 0.026, heat_capacity = 0.0012 } } do
       local insert = { x = 4, y = 4, size_mm = 4, depth_mm = 0.2, thickness_mm = 1e-4 }
       insert.material = material
-      local frames = exact.ideal_plate({ rows = 8, cols = 8, frames = 20, defects = { insert } }).frames
+      local frames =
+        exact.ideal_plate({ rows = 8, cols = 8, frames = 20, defects = { insert } }).frames
       assert.is_true(frames:min() > 3 and frames:max() < 15.1)
     end
   end)
@@ -87,7 +88,8 @@ describe("simulated conduction", function()
   it("is the same on each instruction set", function()
     local code = [[
       local defect = { x = 9, y = 5, size_mm = 7, depth_mm = 0.4 }
-      local seq = tl.simulate { rows = 9, cols = 37, frames = 20, ideal = true, defects = { defect } }
+      local design = { rows = 9, cols = 37, frames = 20, ideal = true, defects = { defect } }
+      local seq = tl.simulate(design)
       print("return {" .. table.concat(seq.frames[20][5]:totable(), ",") .. "}")]]
     local plain = load(support.run_lua(code, "THERMOLUA_SIMD=portable").stdout)()
     for _, set in ipairs(support.instruction_sets()) do
@@ -145,7 +147,8 @@ end)
 
 describe("a simulated plate", function()
   it("gives each outline its area", function()
-    for shape, fill in pairs { circle = math.pi / 4, square = 1, diamond = 0.5, trapezoid = 0.75 } do
+    local fills = { circle = math.pi / 4, square = 1, diamond = 0.5, trapezoid = 0.75 }
+    for shape, fill in pairs(fills) do
       for _, height_mm in ipairs { false, 8 } do
         local defect = { shape = shape, x = 25.3, y = 20.2, size_mm = 16, depth_mm = 1 }
         defect.height_mm = height_mm or nil
@@ -209,7 +212,11 @@ describe("a simulated plate", function()
       ["do not fit"] = { preset = "random", rows = 10 },
       ["use larger pixels"] = { pixel_mm = 1e-4 },
       ['did you mean "cfrp"'] = { material = "crfp" },
-      ["cancelled"] = { progress = function() return false end },
+      ["cancelled"] = {
+        progress = function()
+          return false
+        end,
+      },
     } do
       assert_raises(function()
         small(changes)

@@ -12,7 +12,10 @@ end
 -- A sequence of one row, from curves [frames, pixels] that start one interval after the flash.
 local function of_curves(curves, times)
   local frames, pixels = table.unpack(curves:shape())
-  return tl.sequence(curves:reshape { frames, 1, pixels }, { times = times or exact.curve(frames, 10, identity) })
+  return tl.sequence(
+    curves:reshape { frames, 1, pixels },
+    { times = times or exact.curve(frames, 10, identity) }
+  )
 end
 
 local function flat(stack)
@@ -186,7 +189,8 @@ for _, name in ipairs { "tsr", "ppt", "dac", "hos", "contrast" } do
 
     it("shows a defect among dead pixels", function()
       local defect = { x = 20, y = 15, size_mm = 12, depth_mm = 0.5 }
-      local seq, truth = tl.simulate { rows = 30, cols = 40, frames = 45, dead_pixels = 3, defects = { defect } }
+      local seq, truth =
+        tl.simulate { rows = 30, cols = 40, frames = 45, dead_pixels = 3, defects = { defect } }
       assert.is_true(tl.metrics.best(tl[name](seq), truth.labels).all.value > 3)
     end)
   end)

@@ -82,14 +82,20 @@ methods.define {
   details = "With T a pixel's rise and S the sound area's, absolute is T - S, relative is "
     .. "T / S - 1, and normalised is T / T(1) - S / S(1), or 0 where T(1) is not positive.",
   options = {
-    { "kind", types.choice("absolute", "relative", "normalised"), "of contrast", default = "absolute" },
+    {
+      "kind",
+      types.choice("absolute", "relative", "normalised"),
+      "of contrast",
+      default = "absolute",
+    },
     { "labels", types.image, "S is the mean where these are 0; without them, the frame's median" },
   },
   example = 'print(tl.contrast(seq, { kind = "normalised", labels = labels }))',
   run = function(seq, given)
     local curves = cooling.of(seq, 2)
     local sound = core.sound_curve(curves.frames, given.labels and seq:align(given.labels))
-    local result = frame_by_frame(curves, given.progress, KINDS[given.kind](sound, curves.frames[1]))
+    local result =
+      frame_by_frame(curves, given.progress, KINDS[given.kind](sound, curves.frames[1]))
     result.info.sound = sound
     return result
   end,

@@ -91,7 +91,8 @@ methods.define {
     local count, frames, rows, cols = #frequencies, table.unpack(curves.frames:shape())
     local pixels = core.require_finite(curves.frames, "the frames"):reshape { frames, rows * cols }
     local spectrum = fourier_rows(curves.times, frequencies):matmul(pixels)
-    local images = core.to_phase_and_amplitude(spectrum:reshape { 2 * count, rows, cols }, given.progress)
+    local images =
+      core.to_phase_and_amplitude(spectrum:reshape { 2 * count, rows, cols }, given.progress)
     for index, frequency in ipairs(frequencies) do
       local at = text.number("%.3g", frequency) .. (curves.timed and " Hz" or "/frame")
       names[index], names[count + index] = "phase " .. at, "amplitude " .. at

@@ -197,7 +197,7 @@ end
 
 methods.define {
   name = "tsr",
-  summary = "Thermographic signal reconstruction: ln(rise) as a polynomial in ln(t), for each pixel.",
+  summary = "Thermographic signal reconstruction: each pixel's ln(rise) as a polynomial in ln(t).",
   details = "Rises that are not positive are left out of the fit.",
   class = Tsr,
   options = {
@@ -220,7 +220,8 @@ methods.define {
     local fit = { centre = centre, half_span = half_span, coefficients = scaled }
     info.notes = notes_on(curves, info)
     return {
-      names = ORDERS[given.images] and cooling.frame_names(curves) or coefficient_names(given.degree),
+      names = ORDERS[given.images] and cooling.frame_names(curves)
+        or coefficient_names(given.degree),
       coefficients = plain_coefficients(fit),
       times = curves.times,
       fit = fit,

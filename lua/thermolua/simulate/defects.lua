@@ -137,7 +137,12 @@ local function check_interior(defect, index, thickness_mm)
   end
   local bottom = defect.depth_mm + (defect.thickness_mm or 0)
   if defect.depth_mm >= thickness_mm or bottom > thickness_mm * (1 + 1e-12) then
-    errors.raise("defect %d reaches %g mm down, in a plate %g mm thick", index, bottom, thickness_mm)
+    errors.raise(
+      "defect %d reaches %g mm down, in a plate %g mm thick",
+      index,
+      bottom,
+      thickness_mm
+    )
   end
 end
 

@@ -22,7 +22,12 @@ local LAMP = options.record {
 local PLATE = {
   { "rows", types.integer(1, 1 << 14), "of a frame", usual = 120 },
   { "cols", types.integer(1, 1 << 14), "of a frame", usual = 160 },
-  { "cold_frames", types.integer(0, 1 << 20), "frames before the flash", usual = USUAL_COLD_FRAMES },
+  {
+    "cold_frames",
+    types.integer(0, 1 << 20),
+    "frames before the flash",
+    usual = USUAL_COLD_FRAMES,
+  },
   { "fps", types.positive, "frames per second", usual = 30 },
   { "pixel_mm", types.positive, "the side of a pixel on the plate", usual = 1 },
   { "thickness_mm", types.positive, "of the plate", usual = 10 },
@@ -140,21 +145,34 @@ topic.define {
   summary = "A simulated flash recording of a plate, and the truth about its defects.",
   details = "Heat flows in three dimensions. Time 0 is the middle of the flash, and the first "
     .. "frame after it comes one frame interval later. Any option overrides the preset.",
-  options = options.join({
+  options = options.join(
     {
-      "preset",
-      types.choice("specimen1", "specimen2", "random", "faint", "sound"),
-      "the papers' two specimens, or a plate drawn from the seed",
+      {
+        "preset",
+        types.choice("specimen1", "specimen2", "random", "faint", "sound"),
+        "the papers' two specimens, or a plate drawn from the seed",
+      },
+      { "defects", defects.type, "each with an outline, a depth, and a resistance or an insert" },
+      { "labels", types.image, "the defects' outlines as an image: k where defect k is" },
+      {
+        "frames",
+        types.integer(1, 1 << 24),
+        "in all; by default the cold ones and 150, or the preset's",
+      },
     },
-    { "defects", defects.type, "each with an outline, a depth, and a resistance or an insert" },
-    { "labels", types.image, "the defects' outlines as an image: k where defect k is" },
-    { "frames", types.integer(1, 1 << 24), "in all; by default the cold ones and 150, or the preset's" },
-  }, DESIGN, {
-    { "lamp", LAMP, "where the heating is strongest; by default drawn from the seed" },
-    { "ideal", types.boolean, "sets the options from flash_ms to dead_pixels to 0, unless given", default = false },
-    options.seed,
-    options.progress,
-  }),
+    DESIGN,
+    {
+      { "lamp", LAMP, "where the heating is strongest; by default drawn from the seed" },
+      {
+        "ideal",
+        types.boolean,
+        "sets the options from flash_ms to dead_pixels to 0, unless given",
+        default = false,
+      },
+      options.seed,
+      options.progress,
+    }
+  ),
   returns = { { "tl.Sequence", "the recording, in °C" }, { "tl.Truth", "its labels and defects" } },
   example = [[
 local plate, truth = tl.simulate {

@@ -74,7 +74,8 @@ presets.specimen2 = {
     local defects = {}
     for side, depth_mm in ipairs { 0.5, 1.0 } do
       for place, size_mm in ipairs { 16, 8, 4 } do
-        local square = { shape = "square", size_mm = size_mm, depth_mm = depth_mm, resistance = 3e-4 }
+        local square =
+          { shape = "square", size_mm = size_mm, depth_mm = depth_mm, resistance = 3e-4 }
         defects[#defects + 1] = placed(design, 0.4 * side - 0.1, (25 * place - 3) / 90, square)
       end
     end

@@ -25,6 +25,16 @@ static int value_range(lua_State *L) {
     return 1;
 }
 
+static int finite_values(lua_State *L) {
+    const tl_tensor t = tl_check_tensor(L, 1, "t");
+    const tl_tensor copy = tl_push_copy(L, &t, TL_FLOAT64);
+    const size_t kept = tl_pack_finite(copy.data, tl_shape_count(t.shape));
+    if (kept == 0)
+        return 0;
+    tl_push_view(L, -1, tl_tensor_dense(copy.data, TL_FLOAT64, TL_SHAPE(kept)));
+    return 1;
+}
+
 static int resize_image(lua_State *L) {
     enum { MOST = 1 << 15 };
     const tl_matrix image = tl_check_matrix(L, 1, "the image");
@@ -67,10 +77,9 @@ static int trace_outlines(lua_State *L) {
 }
 
 TL_TOPIC(L) {
-    static const luaL_Reg functions[] = {{"value_range", value_range},
-                                         {"resize_image", resize_image},
-                                         {"colorize", colorize},
-                                         {"trace_outlines", trace_outlines},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"value_range", value_range},       {"finite_values", finite_values},
+        {"resize_image", resize_image},     {"colorize", colorize},
+        {"trace_outlines", trace_outlines}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

@@ -48,6 +48,14 @@ tl_status tl_find_range(tl_context *ctx, const tl_tensor *t, double tail, tl_val
     return TL_OK;
 }
 
+size_t tl_pack_finite(double *values, size_t count) {
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (isfinite(values[i]))
+            values[kept++] = values[i];
+    return kept;
+}
+
 typedef struct {
     size_t first, end;
 } span;

@@ -16,6 +16,9 @@ typedef struct {
 
 tl_status tl_find_range(tl_context *ctx, const tl_tensor *t, double tail, tl_value_range *range);
 
+/* Copies the finite values to the front, in order, and returns how many they are. */
+size_t tl_pack_finite(double *values, size_t count);
+
 /* Each pixel of `out` is the mean of the finite pixels that it covers, or NaN if there are none.
  * Enlarging repeats pixels. */
 tl_status tl_resize(const tl_context *ctx, tl_matrix image, tl_matrix out);

@@ -124,6 +124,7 @@ describe("a chart", function()
   end)
 
   it("names what it cannot draw", function()
+    refuses("two different finite values", tl.plot.density, { 1, NAN, 1 })
     refuses("not empty", tl.plot.line, {})
     refuses("no y is finite", tl.plot.line, { NAN })
     refuses("no y is finite and positive", tl.plot.line, { 0, -1 }, { y_log = true })

@@ -105,7 +105,7 @@ local function linear_ticks(low, high, most, least_step)
   end
   local size = exponent(math.max(math.abs(first), math.abs(last), 1) * step)
   local digits = size - exponent(step)
-  local plain = size >= -3 and (size < 6 or digits > 3 and size < 15)
+  local plain = size >= -4 and (size < 6 or digits > 3 and size < 15)
   local format = plain and ("%%.%df"):format(math.max(0, -exponent(step)))
     or ("%%.%de"):format(digits)
   local ticks = {}

@@ -28,6 +28,7 @@ local frame = require "thermolua.plot.frame"
 ---@field x_label? string
 ---@field y_label? string
 
+local MOST_AVOIDED = 1000
 local LINE_WIDTH, LEGEND_ROW, SWATCH, SMALLEST_PLOT = 1.4, 13, 18, 60
 
 ---The axis that holds every value that can be drawn.
@@ -145,27 +146,43 @@ local function draw_band(canvas, chart, box, one)
   end
 end
 
----A label that finds no free place beside its point is left out.
+---Marks the place of each visible point as taken.
 ---@param canvas tl.Canvas
 ---@param box tl.Box
----@param one tl.Series
----@param points number[][]
-local function draw_labels(canvas, box, one, points)
-  local spots, style = {}, { size = 7.5, align = 0.5, room = box.width / 2 }
-  for index, point in ipairs(points) do
+---@param points tl.Tensor
+---@return table<integer, tl.Box> spots
+local function take_spots(canvas, box, points)
+  local spots = {}
+  for index, point in ipairs(points:totable()) do
     local x, y = point[1] - box.x, point[2] - box.y
     if x >= 0 and x <= box.width and y >= 0 and y <= box.height then
       spots[index] = { x = point[1] - 2.5, y = point[2] - 2.5, width = 5, height = 5 }
       canvas.taken[#canvas.taken + 1] = spots[index]
     end
   end
-  for index, label in ipairs(one.labels) do
-    if spots[index] and label ~= "" then
-      local place, covered =
-        canvas:free_place(Canvas.measure(label, style) + 3, 9, spots[index], box)
-      if covered < 2 then
-        canvas.taken[#canvas.taken + 1] = place
-        canvas:text(label, place.x + place.width / 2, place.y + place.height / 2, style)
+  return spots
+end
+
+---A label that finds no free place beside its point is left out. It may cover a large cloud.
+---@param canvas tl.Canvas
+---@param chart tl.Chart
+---@param box tl.Box
+local function draw_labels(canvas, chart, box)
+  local spots, style = {}, { size = 7.5, align = 0.5, room = box.width / 2 }
+  for _, one in ipairs(chart.series) do
+    if one.labels or #one.x + #canvas.taken <= MOST_AVOIDED then
+      spots[one] = take_spots(canvas, box, on_page(chart, box, one.x, one.y))
+    end
+  end
+  for _, one in ipairs(chart.series) do
+    for index, label in ipairs(one.labels or {}) do
+      local spot = label ~= "" and spots[one][index]
+      if spot then
+        local place, covered = canvas:free_place(Canvas.measure(label, style) + 3, 9, spot, box)
+        if covered < 2 then
+          canvas.taken[#canvas.taken + 1] = place
+          canvas:text(label, place.x + place.width / 2, place.y + place.height / 2, style)
+        end
       end
     end
   end
@@ -191,11 +208,6 @@ local function draw_series(canvas, chart, box)
     end
     if one.dot then
       add { kind = "dots", width = one.dot, opacity = one.opacity }
-    end
-  end
-  for _, one in ipairs(chart.series) do
-    if one.labels then
-      draw_labels(canvas, box, one, on_page(chart, box, one.x, one.y):totable())
     end
   end
 end
@@ -245,13 +257,14 @@ return function(series, given)
   local canvas = Canvas.new()
   local top, below = given.title and frame.TITLE_HEIGHT or 4, given.x_label and 32 or 16
   local y_ticks = chart.y:ticks((given.height - top - below) / 28)
-  local box = { x = math.max(frame.depth(y_ticks), 26) + (given.y_label and 16 or 0) }
+  local box = { x = math.max(frame.depth(y_ticks), 32) + (given.y_label and 16 or 0) }
   box.width = math.max(given.width - box.x - 10, SMALLEST_PLOT)
   box.y = top + draw_legend(canvas, series, box.x, top - 2, box.width)
   box.height = math.max(given.height - below - box.y, (given.height - below - top) * 0.7)
   local x_ticks = frame.level_ticks(chart.x, box.width, chart.whole_x)
   draw_grid(canvas, chart, box, x_ticks, y_ticks)
   draw_series(canvas, chart, box)
+  draw_labels(canvas, chart, box)
   frame.draw(canvas, box, chart, box.width + 10)
   return {
     width = box.x + box.width + math.max(10, frame.depth(x_ticks) / 2 - 8),

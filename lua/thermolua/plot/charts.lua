@@ -70,9 +70,12 @@ end
 
 ---@param list table[]
 local function check_sizes(list)
-  local points = 0
+  local points, labels = 0, 0
   for _, one in ipairs(list) do
-    points = points + #one.y
+    points, labels = points + #one.y, labels + #(one.labels or {})
+  end
+  if labels > MOST_LABELS then
+    errors.raise("a chart holds at most %d labels, got %d", MOST_LABELS, labels)
   end
   if #list > MOST_SERIES or points > MOST_POINTS then
     local limit = ("%d series and %d points"):format(MOST_SERIES, MOST_POINTS)
@@ -85,13 +88,13 @@ end
 ---@return tl.Series
 local function new_series(given, index)
   local count = #given.y
-  for key, most in pairs { x = MOST_POINTS, spread = MOST_IN_BAND, labels = MOST_LABELS } do
-    local length = given[key] and #given[key]
-    if length and length ~= count then
-      errors.raise("series %d has %d values in y, but %d in %s", index, count, length, key)
-    elseif length and length > most then
-      errors.raise("a series with %s holds at most %d points, got %d", key, most, length)
+  for _, key in ipairs { "x", "spread", "labels" } do
+    if given[key] and #given[key] ~= count then
+      errors.raise("series %d has %d values in y, but %d in %s", index, count, #given[key], key)
     end
+  end
+  if given.spread and count > MOST_IN_BAND then
+    errors.raise("a series with a spread holds at most %d points, got %d", MOST_IN_BAND, count)
   end
   for place, label in ipairs(given.labels or {}) do
     given.labels[place] = tostring(label)
@@ -120,7 +123,7 @@ charts.OPTIONS = {
   { "x_range", Axis.RANGE, "the ends of the level axis; by default all is shown" },
   { "y_range", Axis.RANGE, "the ends of the upright axis" },
   { "width", types.number(120, 2000), "in points, 72 to the inch", default = 420 },
-  { "height", types.number(120, 2000), "in points", default = 280 },
+  { "height", types.number(90, 2000), "in points", default = 280 },
 }
 
 ---@type tl.Parameter[]
@@ -167,8 +170,9 @@ topic.define {
   run = function(list, given)
     check_sizes(list)
     for index, one in ipairs(list) do
-      local crowd = math.max(1, #one.y / 100) ^ 0.2
       list[index] = new_series(one, index)
+      local drawn = core.value_range(list[index].y, 0)
+      local crowd = math.max(1, drawn and drawn.count / 100 or 0) ^ 0.2
       list[index].dot, list[index].opacity = math.max(4.5 / crowd, 1.2), 0.9 / crowd
     end
     return figures.new(chart(list, given), given.title)
@@ -178,7 +182,7 @@ topic.define {
 topic.define {
   name = "tl.plot.density",
   summary = "The density of each series' values, as tl.kde estimates it.",
-  details = "A series is { values, name, color }. Each has an area of 1.",
+  details = "A series is { values, name, color }. Each has an area of 1; NaN and infinity are left out.",
   arguments = {
     {
       "series",
@@ -192,8 +196,12 @@ topic.define {
   run = function(list, given)
     local peak = 0
     for index, one in ipairs(list) do
-      local estimate = api.public.kde(as_vector(one.values))
-      one.x, one.y = estimate.x, estimate.density
+      local values = core.finite_values(as_vector(one.values))
+      if not values or values:min() == values:max() then
+        errors.raise("series %d needs two different finite values for a density", index)
+      end
+      local estimate = api.public.kde(values)
+      one.x, one.y = estimate.grid, estimate.density
       local series = new_series(one, index)
       series.joined, series.low, series.high = true, series.y * 0, series.y
       list[index], peak = series, math.max(peak, series.y:max())

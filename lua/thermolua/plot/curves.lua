@@ -16,7 +16,7 @@ Curve.define {
   example = "print(seq:curve(30, 20):plot { x_log = true, y_log = true })",
   run = function(curve, given)
     for _, key in ipairs { "title", "x_label", "y_label" } do
-      given[key] = given[key] or curve[key]
+      given[key] = given[key] == nil and curve[key] or given[key]
     end
     return charts.line({ x = curve.x, y = curve.y }, given)
   end,

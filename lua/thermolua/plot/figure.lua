@@ -15,6 +15,15 @@ local types = require "thermolua.api.types"
 
 local MARGIN, GAP, HEADING, MOST_PANELS = 10, 16, 26, 400
 
+local SCREEN_PIXEL = 0.75 -- points
+
+local TITLE = types.either(
+  types.string,
+  types.where("false", "false", function(value)
+    return value == false
+  end)
+)
+
 ---@type table<tl.Figure, tl.Drawing>
 local drawings = setmetatable({}, { __mode = "k" })
 
@@ -34,7 +43,7 @@ local figures = {
   Figure = Figure,
   FORMAT = types.choice("png", "svg", "pdf"),
   ---@type tl.Parameter
-  TITLE = { "title", types.string, "shown above" },
+  TITLE = { "title", TITLE, "shown above; false for none" },
   ---@type tl.Parameter
   COLUMNS = { "columns", types.integer(1), "panels in a row; by default, what makes a good page" },
   ---@type tl.Parameter
@@ -46,7 +55,7 @@ local figures = {
 ---@param title? string
 ---@return tl.Figure
 function figures.new(drawing, title)
-  local figure = Figure.new { title = title }
+  local figure = Figure.new { title = title or nil }
   drawings[figure] = drawing
   return figure
 end
@@ -135,6 +144,18 @@ topic.define {
   end,
 }
 
+---Viewers of an SVG blur pixels unless told not to, and then skip any smaller than their own.
+---@param drawing tl.Drawing
+---@return boolean
+local function has_large_pixels(drawing)
+  for _, element in ipairs(drawing.elements) do
+    if element.pixels and element.box.width < SCREEN_PIXEL * #element.pixels[1] then
+      return false
+    end
+  end
+  return true
+end
+
 Figure.define {
   name = "encode",
   summary = "The figure as the bytes of a file.",
@@ -151,7 +172,7 @@ Figure.define {
       format = format,
       dpi = given.dpi,
     }, page.elements)
-    if format == "svg" then -- cairo leaves this out, and viewers would blur the pixels
+    if format == "svg" and has_large_pixels(drawing) then -- cairo leaves this out
       pieces[1] = pieces[1]:gsub("<svg ", '<svg style="image-rendering:pixelated" ', 1)
     end
     return table.concat(pieces)

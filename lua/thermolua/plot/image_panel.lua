@@ -34,7 +34,8 @@ end
 local function draw_outlines(canvas, picture, box)
   local zoom = core.from_table({ box.width / picture.cols, box.height / picture.rows }, "float64")
   local points = picture.overlay.outlines * zoom
-  for _, stroke in ipairs { { width = 1.5 }, { width = 0.7, color = colors.PAPER } } do
+  local weight = math.max(box.width, box.height) < 200 and 0.4 or 0.7
+  for _, stroke in ipairs { { width = 2.2 * weight }, { width = weight, color = colors.PAPER } } do
     stroke.kind, stroke.x, stroke.y, stroke.points = "line", box.x, box.y, points
     canvas:add(stroke)
   end

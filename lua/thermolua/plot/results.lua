@@ -48,12 +48,16 @@ end
 ---defect does not hide the weak ones.
 ---@param found tl.Detection
 ---@param style table<string, any> gains what the user did not choose
+---@return tl.Tensor map not finite where nothing was inspected
 local function style_detection(found, style)
   local values = core.value_range(found.map, 0.005) or { low = 0, most = 0 }
-  local top = math.max(1.5 * found.threshold, math.min(values.most, 5 * found.threshold))
+  local weakest = found.defects[#found.defects] or { score = 0 }
+  local limit = math.max(5 * found.threshold, 3 * weakest.score)
+  local top = math.max(1.5 * found.threshold, math.min(values.most, limit))
   style.range = style.range or { math.min(values.low, 0), top }
   style.labels, style.unit = style.labels or found.labels, style.unit or "noise units"
   style.numbered = style.numbered ~= false
+  return found.map / (1 - found.labels:lt(0))
 end
 
 ---@param result tl.Result
@@ -67,15 +71,19 @@ function results.figure(result, given)
   end
   local style, title = options.pick(images.OPTIONS, given), title_of(result)
   if Detection.type.accept(result) then
-    style_detection(result --[[@as tl.Detection]], style)
+    list = {
+      style_detection(result --[[@as tl.Detection]], style),
+    }
   end
   if #list == 1 then
-    style.title = given.title or #all_names > 1 and title .. ", " .. names[1] or title
+    style.title = given.title == nil and title .. (#all_names > 1 and ", " .. names[1] or "")
+      or given.title
     style.pixel_mm = result.pixel_mm
     return images.image(list[1], style)
   end
   local part = #list < #all_names and (" (%d of %d images)"):format(#list, #all_names) or ""
-  style.title, style.names, style.columns = given.title or title .. part, names, given.columns
+  style.title = given.title == nil and title .. part or given.title
+  style.names, style.columns = names, given.columns
   return images.sheet(list, style)
 end
 

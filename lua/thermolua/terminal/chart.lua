@@ -96,7 +96,7 @@ end
 ---@param chart tl.Chart
 ---@return string[]
 local function heading(screen, chart)
-  local lines, used = { chart.title and screen:fit(chart.title) }, math.huge
+  local lines, used = { chart.title and screen:fit(chart.title) or nil }, math.huge
   for index, one in ipairs(chart.series) do
     if one.name then
       local name = screen:fit("  " .. one.name):sub(2)

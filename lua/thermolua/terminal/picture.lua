@@ -102,7 +102,7 @@ end
 ---@param style { title?: string, unit?: string }
 ---@return string[]
 return function(screen, picture, style)
-  local lines = { style.title and screen:fit(style.title) }
+  local lines = { style.title and screen:fit(style.title) or nil }
   local room = 2 * (screen.rows - #lines - 1)
   local zoom = math.min(screen.columns / picture.cols, room / picture.rows, MOST_ZOOM)
   zoom = zoom >= 2 and math.floor(zoom) or zoom

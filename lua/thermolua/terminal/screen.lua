@@ -115,7 +115,7 @@ end
 ---@param title? string
 ---@return string[]
 function Screen:tile(panels, title)
-  local lines = { title and self:fit(title) }
+  local lines = { title and self:fit(title) or nil }
   local across = self:panels_across(#panels, panels[1].width / panels[1].height)
   local rows = (self.rows - #lines) // math.ceil(#panels / across)
   local cell = Screen.new((self.columns + GAP) // across - GAP, rows, self.colors)

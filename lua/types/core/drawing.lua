@@ -24,6 +24,7 @@
 ---@field encode_page fun(page: { width: number, height: number, format: string, dpi: number }, elements: tl.Element[]): string[] the file, in pieces
 ---@field text_width fun(lettering: { text: string, size: number, bold?: boolean }): number
 ---@field value_range fun(t: tl.Tensor, tail: number): tl.ValueRange? nothing if no value is finite
+---@field finite_values fun(t: tl.Tensor): tl.Tensor? a vector, or nothing if it would be empty
 ---@field resize_image fun(image: tl.Tensor, rows: integer, cols: integer): tl.Tensor
 ---@field colorize fun(image: tl.Tensor, colors: integer[], low: number, high: number): tl.Tensor
 ---@field trace_outlines fun(labels: tl.Tensor): tl.Tensor? nothing if no label is positive

@@ -1,0 +1,163 @@
+-- The report's sections on the defects: the map, their table, their curves and their score.
+local api = require "thermolua.api"
+local html = require "thermolua.report.html"
+local text = require "thermolua.text"
+
+local tl = api.public
+
+local sections = {}
+
+local MAP_SIZE, MOST_CURVES = 440, 60
+local DEFECT_COLOR, SOUND_COLOR = "#d55e00", "#0072b2"
+
+---@param found tl.Detection
+---@return string
+function sections.map(found)
+  local figure = found:plot { title = false, size = MAP_SIZE }
+  local partial = found.labels:min() < 0 and " Grey pixels were not inspected." or ""
+  return html.wrap('div class="whole"', {
+    html.figure(figure, "The map, with each indication outlined and numbered"),
+    html.note("Each pixel's distance from the sound area, in units of its noise." .. partial),
+  })
+end
+
+---@param found tl.Detection
+---@return tl.Column[]
+local function columns(found)
+  local in_mm, has_depth = found.pixel_mm ~= nil, false
+  for _, defect in ipairs(found.defects) do
+    has_depth = has_depth or defect.depth_mm ~= nil
+  end
+  local unit = in_mm and "mm" or "px"
+  return {
+    { key = "id", title = "No." },
+    { key = "x", title = "x (px)", decimals = 1 },
+    { key = "y", title = "y (px)", decimals = 1 },
+    { key = "length_" .. unit, title = ("Length (%s)"):format(unit), decimals = 1 },
+    { key = "width_" .. unit, title = ("Width (%s)"):format(unit), decimals = 1 },
+    in_mm and { key = "area_mm2", title = "Area (mm²)", decimals = 1 }
+      or { key = "area_px", title = "Area (px)" },
+    { key = "score", title = "Score", decimals = 1 },
+    has_depth
+        and { key = "depth_mm", title = "Depth ± σ (mm)", decimals = 2, spread = "depth_error_mm" }
+      or nil,
+  }
+end
+
+---What a row cannot say. Each remark is made once, with the defects that it concerns.
+---@param found tl.Detection
+---@return string[]
+local function remarks(found)
+  local defects, finest_px = found.defects, found.info.scales_px[1]
+  local list, concerned = {}, {}
+  local function add(defect, remark)
+    if remark then
+      list[#list + 1] = not concerned[remark] and remark or nil
+      concerned[remark] = concerned[remark] or {}
+      table.insert(concerned[remark], defect.id)
+    end
+  end
+  for _, defect in ipairs(defects) do
+    add(defect, defect.depth_reason and "depth not resolved. " .. defect.depth_reason)
+    add(
+      defect,
+      defect.scale_px > finest_px and "faint, and scored on a smoother map than the one shown"
+    )
+    add(defect, defect.at_border and "reaches the edge of what was inspected, and may be larger")
+  end
+  for index, remark in ipairs(list) do
+    local ids = concerned[remark]
+    local who = #ids > 1 and #ids == #defects and "All" or "No. " .. table.concat(ids, ", ")
+    list[index] = ("%s: %s."):format(who, (remark:gsub("%.$", "")))
+  end
+  table.insert(list, 1, "x and y locate the centre from the top left.")
+  return list
+end
+
+---@param found tl.Detection
+---@return string
+function sections.table(found)
+  local listing = tl.table(columns(found), found.defects, { notes = remarks(found) })
+  return html.section("Indications", { html.wrap('div class="wide"', listing:format "html") })
+end
+
+---Cooling after a flash is a straight line on log scales, from which a defect departs.
+---@param defect tl.Defect
+---@param seq tl.Sequence
+---@return tl.Figure
+local function curves_of(defect, seq)
+  local curve, unit =
+    defect.curve, seq.unit and (" (%s)"):format(seq.unit == "C" and "°C" or seq.unit) or ""
+  local rises = seq.prepared ~= nil and seq.prepared.cold_frames > 0
+  local log_time = curve.times ~= nil and curve.times[1] > 0
+  local cooling = tl.plot.line({
+    { x = curve.times, y = curve.defect, name = "defect", color = DEFECT_COLOR },
+    { x = curve.times, y = curve.surroundings, name = "sound", color = SOUND_COLOR, dashed = true },
+  }, {
+    title = ("No. %d"):format(defect.id),
+    y_label = (rises and "rise" or "value") .. unit,
+    x_log = log_time,
+    y_log = log_time and rises and curve.surroundings:min() > 0 and curve.defect:min() > 0,
+    width = 200,
+    height = 135,
+  })
+  local excess = curve.defect - curve.surroundings
+  local contrast = tl.plot.line({ x = curve.times, y = excess, color = DEFECT_COLOR }, {
+    x_label = curve.times and "time (s)" or "frame",
+    y_label = "difference" .. unit,
+    x_log = log_time,
+    width = 200,
+    height = 105,
+  })
+  return tl.plot.grid({ cooling, contrast }, { columns = 1 })
+end
+
+---@param work tl.InspectionWork
+---@return string
+function sections.curves(work)
+  local cards, defects = {}, work.found.defects
+  for index = 1, math.min(#defects, MOST_CURVES) do
+    local defect = defects[index]
+    if defect.curve then
+      local description = ("The cooling of indication %d and of its surroundings"):format(defect.id)
+      cards[#cards + 1] = html.wrap("div", html.figure(curves_of(defect, work.seq), description))
+    end
+  end
+  local rest = #defects > MOST_CURVES and (" The first %d are shown."):format(MOST_CURVES) or ""
+  return #cards == 0 and ""
+    or html.section("Cooling curves", {
+      html.note(
+        "Each indication's core and a sound ring round it; below, their difference." .. rest
+      ),
+      html.wrap('div class="cards"', cards),
+    })
+end
+
+local SCORE_COLUMNS = {
+  { key = "label", title = "Known defect" },
+  { key = "found", title = "Found as no." },
+  { key = "iou", title = "Overlap (IoU)", decimals = 2 },
+  { key = "snr", title = "SNR against a ring", decimals = 2 },
+}
+
+---@param work tl.InspectionWork
+---@return string
+function sections.score(work)
+  local score = work.score
+  if not score then
+    return ""
+  end
+  local counts = "Known defects found: %d. Missed: %d. Other indications: %d."
+  local median = score.median_iou and text.number(" Median IoU: %.2f.", score.median_iou) or ""
+  local figure = work.found:plot { title = false, labels = work.labels, size = 0.7 * MAP_SIZE }
+  return html.section("Score against the labels", {
+    html.text("p", counts:format(score.hits, score.misses, score.false_alarms) .. median),
+    #score.defects > 0 and tl.table(SCORE_COLUMNS, score.defects):format "html" or "",
+    html.wrap('div class="whole"', {
+      html.figure(figure, "The map, with the known defects outlined"),
+      html.note "The same map, with the outlines and numbers of the known defects.",
+    }),
+  })
+end
+
+return sections

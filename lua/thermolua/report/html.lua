@@ -1,0 +1,56 @@
+-- Pieces of HTML. Each takes plain text and escapes it, unless its parameter is called `markup`.
+local text = require "thermolua.text"
+
+local html = {}
+
+---@param tag string with any attributes, as in 'p class="note"'
+---@param markup string|string[]
+---@return string
+function html.wrap(tag, markup)
+  local content = type(markup) == "table" and "\n" .. table.concat(markup, "\n") .. "\n" or markup
+  return ("<%s>%s</%s>"):format(tag, content, tag:match "^%w+")
+end
+
+---@param tag string
+---@param words string
+---@return string
+function html.text(tag, words)
+  return html.wrap(tag, text.html(words))
+end
+
+---@param words string
+---@return string
+function html.note(words)
+  return html.text('p class="note"', words)
+end
+
+---Names and their values, in two columns.
+---@param rows { [1]: string, [2]: string }[]
+---@return string
+function html.facts(rows)
+  local lines = {}
+  for index, row in ipairs(rows) do
+    lines[index] = html.wrap("div", html.text("dt", row[1]) .. html.text("dd", row[2]))
+  end
+  return html.wrap("dl", lines)
+end
+
+local URL_ESCAPES = { ["%"] = "%25", ["#"] = "%23", ["'"] = "%27", ["&"] = "%26", ["\n"] = "%0A" }
+
+---A figure as an image of its own, since the SVGs that cairo writes all use the same ids.
+---@param figure tl.Figure
+---@param description string for those who cannot see it
+---@return string
+function html.figure(figure, description)
+  local svg = figure:encode("svg"):gsub("[%%#'&\n]", URL_ESCAPES)
+  return ("<img alt='%s' src='data:image/svg+xml,%s'>"):format(text.html(description), svg)
+end
+
+---@param heading string
+---@param markup string[]
+---@return string
+function html.section(heading, markup)
+  return html.wrap("section", { html.text("h2", heading), table.concat(markup, "\n") })
+end
+
+return html

@@ -1,0 +1,100 @@
+-- tl.inspect: from a recording to a folder with a report, the defects and the record of the work.
+local api = require "thermolua.api"
+local catalog = require "thermolua.api.catalog"
+local core = require "thermolua.core"
+local errors = require "thermolua.api.errors"
+local files = require "thermolua.files"
+local images = require "thermolua.images"
+local inspection = require "thermolua.report.inspection"
+local methods = require "thermolua.methods"
+local options = require "thermolua.api.options"
+local outputs = require "thermolua.comparison.outputs"
+local page = require "thermolua.report.page"
+local types = require "thermolua.api.types"
+
+local tl, topic = api.public, api.topic "detection"
+
+---@class tl.InspectionWork
+---@field seq tl.Sequence as it was searched
+---@field health tl.Health of the sequence as it was given
+---@field found tl.Detection
+---@field options table<string, any> of preparation and detection, as used
+---@field labels? tl.Tensor
+---@field score? tl.Score
+
+local OUTPUTS = { "report.html", "defects.csv", "map.png", "map.tif", "result.json" }
+
+local DETECT, PREPARING = catalog.options "tl.detect", catalog.options "seq:prepare"
+
+---@param seq tl.Sequence
+---@param given table<string, any>
+---@return tl.InspectionWork
+local function examine(seq, given)
+  local preparing = options.pick(PREPARING, given)
+  if next(preparing) and not given.prepare then
+    errors.raise("%s has no effect without preparing", (next(preparing)))
+  end
+  local health = seq:check(preparing)
+  seq = given.prepare and seq:prepare(preparing) or seq
+  local found = tl.detect(seq, options.pick(DETECT, given))
+  local used = options.pick(DETECT, found.options)
+  for name, value in pairs(preparing) do
+    used[name] = value
+  end
+  return {
+    seq = seq,
+    health = health,
+    found = found,
+    options = used,
+    labels = given.labels,
+    score = given.labels and tl.metrics.score(found, given.labels),
+  }
+end
+
+---@param seq tl.Sequence
+---@param given table<string, any>
+---@return tl.Inspection
+---@return tl.Detection
+local function inspect(seq, given)
+  local folder = given.out:gsub("/*$", "/", 1)
+  if given.labels then
+    images.check_overlay(given.labels, seq.frames, "labels")
+    core.labelled_defects(given.labels)
+  end
+  for _, name in ipairs(OUTPUTS) do
+    outputs.check_writable(folder .. name)
+  end
+
+  local work = examine(seq, given)
+  local record, document = inspection.record(work, given.metadata)
+  local html, picture = page(record, work), work.found:plot():encode "png"
+
+  -- A folder that has a result.json has the other files of the same run.
+  os.remove(folder .. "result.json")
+  files.write_text(folder .. "report.html", html)
+  files.write_text(folder .. "map.png", picture)
+  work.found:table():save(folder .. "defects.csv")
+  work.found:save(folder .. "map.tif")
+  files.write_text(folder .. "result.json", document)
+  return record, work.found
+end
+
+topic.define {
+  name = "tl.inspect",
+  summary = "Finds and sizes the defects in a recording, and writes a report into a folder.",
+  details = ("It writes %s. The other options are those of tl.detect and seq:prepare."):format(
+    table.concat(OUTPUTS, ", ")
+  ),
+  arguments = { methods.SEQUENCE },
+  options = options.join({
+    { "out", types.path, "the folder to write into; it is made if need be", required = true },
+    { "labels", types.image, "known defects, to score the found ones against" },
+    { "metadata", types.table, 'more to record, as in { part = "A-17" }' },
+  }, DETECT, PREPARING),
+  returns = {
+    { "tl.Inspection", "what result.json holds" },
+    { "tl.Detection", "as from tl.detect" },
+  },
+  example = 'print(tl.inspect(seq, { out = "results", material = "cfrp" }))',
+  run = inspect,
+}

@@ -1,0 +1,131 @@
+-- The record of an inspection: plain data, which is also what result.json holds.
+local core = require "thermolua.core"
+local files = require "thermolua.files"
+local json = require "thermolua.json"
+local lfs = require "lfs"
+local outputs = require "thermolua.comparison.outputs"
+local text = require "thermolua.text"
+local topic = require("thermolua.api").topic "detection"
+local types = require "thermolua.api.types"
+local version = require "thermolua.version"
+
+---@class tl.InspectedInput
+---@field name string
+---@field format? string
+---@field files { path: string, bytes?: integer, sha256?: string }[] the last two unless it is gone
+---@field sha256? string of the one file, or of the files' checksums, one on each line
+
+local FORMAT = { name = "thermolua inspection", version = 1 }
+
+local inspection = {}
+
+---"3 indications found"
+---@param record tl.Inspection
+---@return string
+function inspection.verdict(record)
+  local count = #record.defects
+  return ("%s indication%s found"):format(count == 0 and "No" or count, count > 1 and "s" or "")
+end
+
+local Inspection = topic.class {
+  name = "tl.Inspection",
+  variable = "inspection",
+  label = "an inspection",
+  summary = "What tl.inspect found, and how. It holds only what result.json does.",
+  fields = {
+    { "defects", "tl.Defect[]", "as from tl.detect, with lists in place of tensors" },
+    { "threshold", "number", "the score that the false-alarm rate demands" },
+    { "info", "table<string, any>", "the detection's own figures and notes" },
+    { "score", "table?", "as from tl.metrics.score, if labels were given" },
+    { "input", "tl.InspectedInput", "its name, and its files with their checksums" },
+    { "window", "table?", "as in the sequence: which part of the camera's frame it is" },
+    { "health", "table", "as from seq:check" },
+    { "preparation", "tl.Preparation?", "as in the prepared sequence" },
+    { "options", "table<string, any>", "of preparation and detection, as used" },
+    { "metadata", "table<string, any>?", "as given" },
+    { "version", "string", "of thermolua" },
+    { "created", "string", "the time in UTC, as in ISO 8601" },
+  },
+  tostring = function(record)
+    local verdict = inspection.verdict(record):lower()
+    return text.line(("inspection of %s: %s"):format(record.input.name, verdict))
+  end,
+}
+
+---@param paths string[]
+---@return string
+local function name_of(paths)
+  local name = paths[1] and paths[1]:match "([^/]+)/*$" or "Unnamed recording"
+  return #paths > 1 and ("%s and %d more files"):format(name, #paths - 1) or name
+end
+
+---@param source? { paths: string[], format: string }
+---@return tl.InspectedInput
+local function describe_input(source)
+  local paths, list, sums = source and source.paths or {}, {}, {}
+  for index, path in ipairs(paths) do
+    list[index] = { path = path }
+    local attributes = lfs.attributes(path)
+    if attributes and attributes.mode == "file" then
+      list[index].bytes, list[index].sha256 = attributes.size, core.file_checksum(path)
+      sums[#sums + 1] = list[index].sha256
+    end
+  end
+  local whole = #sums > 1 and core.text_checksum(table.concat(sums, "\n") .. "\n") or sums[1]
+  return {
+    name = name_of(paths),
+    format = source and source.format,
+    files = list,
+    sha256 = #sums == #paths and whole or nil,
+  }
+end
+
+---@param source string
+---@param name string
+---@return tl.Inspection
+local function parse(source, name)
+  local fields, problem = json.parse(source, FORMAT, name)
+  if not fields then
+    error(problem, 0)
+  end
+  for _, key in ipairs { "defects", "input", "options", "health" } do
+    types.check(types.table, fields[key], ("%s: its field '%s'"):format(name, key))
+  end
+  return Inspection.new(fields)
+end
+
+---@param work tl.InspectionWork
+---@param metadata? table<string, any>
+---@return tl.Inspection record
+---@return string json
+function inspection.record(work, metadata)
+  local document = json.document(FORMAT, {
+    defects = work.found.defects,
+    threshold = work.found.threshold,
+    info = work.found.info,
+    score = work.score,
+    input = describe_input(work.seq.source),
+    window = work.seq.window,
+    health = work.health,
+    preparation = work.seq.prepared,
+    options = outputs.outline(work.options),
+    metadata = metadata and next(metadata) and outputs.outline(metadata) or nil,
+    version = version,
+    created = os.date "!%Y-%m-%dT%H:%M:%SZ",
+  })
+  return parse(document, "result.json"), document
+end
+
+topic.define {
+  name = "tl.read_inspection",
+  summary = "Reads back what tl.inspect wrote. A newer version of the format is refused.",
+  arguments = { { "path", types.path, "a result.json, or the folder that holds it" } },
+  returns = { { "tl.Inspection", "the same as tl.inspect returned" } },
+  example = 'tl.inspect(seq, { out = "results" })\nprint(#tl.read_inspection("results").defects)',
+  run = function(path)
+    path = lfs.attributes(path, "mode") == "directory" and path .. "/result.json" or path
+    return parse(files.read_text(path), path)
+  end,
+}
+
+return inspection

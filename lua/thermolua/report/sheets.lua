@@ -1,0 +1,71 @@
+-- The report's section of standard methods, with which a reader can check the indications.
+local api = require "thermolua.api"
+local errors = require "thermolua.api.errors"
+local html = require "thermolua.report.html"
+local literal = require "thermolua.api.literal"
+local results = require "thermolua.plot.results"
+
+local IMAGE_SIZE = 180
+
+---@alias tl.SheetPlan { method: string, heading: string, options: table, choose?: fun(result: tl.Result): integer[] }
+
+---@type tl.SheetPlan[]
+local SHEETS = {
+  { method = "pct", heading = "Principal components (PCT)", options = {} },
+  {
+    method = "ppt",
+    heading = "Pulsed phase (PPT)",
+    options = { harmonics = 3 },
+    choose = function()
+      return { 1, 2, 3 }
+    end,
+  },
+  {
+    method = "tsr",
+    heading = "First derivative of the reconstructed signal (TSR)",
+    options = { images = "first" },
+    choose = function(result)
+      local spread = results.selection(#result.names)
+      return { spread[3], spread[4], spread[5] }
+    end,
+  },
+  { method = "hos", heading = "Higher-order statistics", options = {} },
+}
+
+---@param plan tl.SheetPlan
+---@param work tl.InspectionWork
+---@return string
+local function sheet(plan, work)
+  local given = { prepare = false, progress = false }
+  for name, value in pairs(plan.options) do
+    given[name] = value
+  end
+  local result = api.public[plan.method](work.seq, given)
+  local figure = result:plot {
+    images = plan.choose and plan.choose(result),
+    title = false,
+    labels = work.found.labels,
+    size = IMAGE_SIZE,
+    columns = 3,
+  }
+  result.options.prepare = nil
+  local call = ("tl.%s(seq, %s)"):format(plan.method, literal(result.options))
+  local caption = table.concat({ call, table.unpack(result.info.notes) }, "; ")
+  return html.figure(figure, plan.heading) .. html.note(caption)
+end
+
+---A method that cannot take this recording says why, and the report goes on.
+---@param work tl.InspectionWork
+---@return string
+return function(work)
+  local parts = { html.note "For comparison, with the indications' outlines. Detection uses none." }
+  for _, plan in ipairs(SHEETS) do
+    local made, markup = pcall(sheet, plan, work)
+    if not made and errors.is_interrupt(markup) then
+      error(markup, 0)
+    end
+    local content = made and markup or html.note("Not made. " .. markup)
+    parts[#parts + 1] = html.wrap('div class="whole"', { html.text("h3", plan.heading), content })
+  end
+  return html.section("Standard methods", parts)
+end

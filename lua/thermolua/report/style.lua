@@ -1,0 +1,37 @@
+-- The report's style sheet, for screens and for paper.
+return [[
+:root { color-scheme: light; --muted: #5b626b; --rule: #d9dce0; }
+body {
+  font: 15px/1.45 system-ui, "DejaVu Sans", sans-serif; color: #1c1f24; background: #fff;
+  max-width: 920px; margin: 2.2em auto; padding: 0 1.2em;
+}
+h1 { font-size: 1.7em; line-height: 1.2; margin: .1em 0 .5em; overflow-wrap: anywhere; }
+h2 { font-size: 1.2em; margin: 1.7em 0 .6em; padding-bottom: .2em; border-bottom: 1px solid var(--rule); }
+h3 { font-size: 1em; margin: 1em 0 .1em; }
+h2, h3, h2 + .note, h3 + .note, caption { break-after: avoid; }
+p { margin: .4em 0; overflow-wrap: anywhere; }
+.note, .kind { color: var(--muted); font-size: .9em; }
+.verdict { border-left: 4px solid #009e73; background: #f1f8f5; padding: .5em 1em; }
+.verdict.indications { border-color: #d55e00; background: #fcf4ee; }
+.verdict strong { font-size: 1.2em; }
+img { display: block; max-width: 100%; margin: .4em auto; break-inside: avoid; }
+.wide { overflow-x: auto; }
+table { border-collapse: collapse; width: 100%; font-size: .9em; font-variant-numeric: tabular-nums; }
+th, td { padding: .25em .6em; text-align: left; vertical-align: top; border-bottom: 1px solid var(--rule); }
+th { vertical-align: bottom; border-bottom-color: var(--muted); }
+.number { text-align: right; }
+td.number { white-space: nowrap; }
+.cards > div { display: inline-block; vertical-align: top; width: 32.6%; min-width: 200px; }
+.cards img { width: 100%; }
+tr, dl > div, .cards > div, .whole { break-inside: avoid; }
+dl { margin: .4em 0; font-size: .9em; }
+dl > div { display: flex; gap: 1em; padding: .1em 0; }
+dt { flex: 0 0 10em; color: var(--muted); }
+dt, dd { margin: 0; overflow-wrap: anywhere; }
+@page { margin: 15mm 14mm; @bottom-right { content: counter(page) " / " counter(pages); font: 8pt sans-serif; } }
+@media print {
+  body { font-size: 9.5pt; max-width: none; margin: 0; padding: 0; }
+  img { max-height: 125mm; }
+  .wide { overflow: visible; }
+}
+]]

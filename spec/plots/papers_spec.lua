@@ -1,0 +1,57 @@
+local example = require "spec.support.example"
+local support = require "spec.support"
+
+local SCRIPTS = {
+  sweep_generated = { "sweep_generated.csv", "sweep_generated.png" },
+  gmlt_tables = {
+    "gmlt_figure10.png",
+    "gmlt_figure6.png",
+    "gmlt_figure7.png",
+    "gmlt_figure8.png",
+    "gmlt_table1.csv",
+    "gmlt_table2.csv",
+  },
+  gmlt_generated = { "gmlt_figure9a.png", "gmlt_figure9b.png" },
+  gmlt_pixels = { "gmlt_figure11.png", "gmlt_figure12.png" },
+  gkpct_specimen1 = {
+    "gkpct_figure12.png",
+    "gkpct_figure7.png",
+    "gkpct_figure8.png",
+    "gkpct_figure9.png",
+    "gkpct_table1.csv",
+  },
+  gkpct_specimen2 = {
+    "gkpct_figure14.png",
+    "gkpct_table2.csv",
+    "gkpct_table3.csv",
+    "gkpct_table4.csv",
+  },
+  gkpct_smoothness = { "gkpct_figure13.png" },
+}
+
+local function run(script, arguments)
+  local folder, path = example.folder(), support.root .. "/examples/papers/" .. script .. ".lua"
+  local command = "cd %s && lua5.4 %s --steps 4 --seeds 1 %s"
+  return support.run(command:format(support.quote(folder), support.quote(path), arguments)), folder
+end
+
+describe("the papers' scripts #slow", function()
+  for script, outputs in pairs(SCRIPTS) do
+    it(script .. " runs on a recording, from another folder", function()
+      local ran, folder = run(script, "plate.tif labels.tif --out made")
+      assert.same({ 0, "" }, { ran.status, ran.stderr })
+      assert.same(outputs, support.list(folder .. "/made"))
+      assert.matches("Theirs", ran.stdout)
+    end)
+  end
+
+  it("mark their own plate as simulated", function()
+    local ran, folder = run("gkpct_smoothness", "")
+    assert.equal(0, ran.status)
+    assert.same({ "gkpct_figure13_simulated.png" }, support.list(folder .. "/results"))
+  end)
+
+  it("ask for the labels of a recording", function()
+    assert.matches("needs its labels", run("gmlt_tables", "plate.tif").stderr)
+  end)
+end)

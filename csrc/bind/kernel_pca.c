@@ -113,8 +113,7 @@ static int kernel_transform(lua_State *L) {
     tl_check_finite(L, X, "X");
     const tl_matrix points = tl_check_matrix(L, POINTS, "the model's points");
     if (x.shape.extent[1] != points.rows)
-        tl_raise(L, "X must have the model's %zu columns, got %zu", points.rows,
-                 x.shape.extent[1]);
+        tl_raise(L, "X must have the model's %zu columns, got %zu", points.rows, x.shape.extent[1]);
     const tl_samples samples = {
         {.values = tl_transposed(x),
          .row_mean = tl_check_vector(L, ORIGIN, "the model's origin", points.rows)},
@@ -131,8 +130,7 @@ static int kernel_transform(lua_State *L) {
 }
 
 TL_TOPIC(L) {
-    static const luaL_Reg functions[] = {{"kernel_pca", kernel_pca},
-                                         {"kernel_transform", kernel_transform},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"kernel_pca", kernel_pca}, {"kernel_transform", kernel_transform}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

@@ -67,7 +67,8 @@ static void row_chances(const tl_landmarks *landmarks, tl_matrix scores, const d
 
 /* The length of a vector, less its mean if `center`, from items that each stand for several. */
 static double estimate_length(const double *items, const double *stands_for, bool center) {
-    const double mean = center ? tl_dot(items, stands_for, CHECKED_ROWS) / tl_total(stands_for, CHECKED_ROWS) : 0;
+    const double mean =
+        center ? tl_dot(items, stands_for, CHECKED_ROWS) / tl_total(stands_for, CHECKED_ROWS) : 0;
     double square = 0;
     for (size_t i = 0; i < CHECKED_ROWS; i++)
         square += stands_for[i] * (items[i] - mean) * (items[i] - mean);
@@ -85,12 +86,14 @@ tl_status tl_kernel_residual(tl_context *ctx, const tl_kernel_problem *problem,
     size_t chosen[CHECKED_ROWS];
     double stands_for[CHECKED_ROWS];
     row_chances(landmarks, scores, eigenvalues, chances);
-    const double total = tl_samples_draw(chances, scores.cols, &landmarks->random, chosen, CHECKED_ROWS);
+    const double total =
+        tl_samples_draw(chances, scores.cols, &landmarks->random, chosen, CHECKED_ROWS);
     for (size_t i = 0; i < CHECKED_ROWS; i++)
         stands_for[i] = total / (CHECKED_ROWS * chances[chosen[i]]);
     TL_TRY(tl_samples_gather(ctx, samples, chosen, rows));
     const tl_samples checked = tl_samples_like(samples, rows);
-    TL_TRY(tl_kernel_sums(ctx, "checking", samples, scores, &checked, problem->precision, products));
+    TL_TRY(
+        tl_kernel_sums(ctx, "checking", samples, scores, &checked, problem->precision, products));
     *residual = 0;
     for (size_t c = 0; c < scores.rows; c++) {
         double *errors = tl_row(products, c);

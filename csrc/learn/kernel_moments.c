@@ -70,7 +70,8 @@ static void place_tile(void *argument, size_t tile, size_t worker) {
 
 static void add_square(void *argument, size_t square, size_t worker) {
     const moments_job *job = argument;
-    const size_t strips = job->inverse.shape.extent[0], down = square / strips, across = square % strips;
+    const size_t strips = job->inverse.shape.extent[0], down = square / strips,
+                 across = square % strips;
     if (across > down)
         return;
     const tl_tensor a = tl_transposed(rows_of_strip(&job->coordinates, down, 0, job->count));
@@ -87,8 +88,8 @@ tl_status tl_kernel_moments(tl_context *ctx, const tl_samples *points, tl_matrix
     const size_t size = basis.rows, strips = size / TL_STRIP, total = tl_samples_count(samples);
     const tl_block *mark = tl_mark(ctx);
     TL_SCRATCH_MATRIX(ctx, work, ctx->threads, size * TL_TILE_STRIDE);
-    TL_SCRATCH(ctx, char, inverse, size * size * tl_dtype_size(precision));
-    TL_SCRATCH(ctx, char, coordinates, size * BATCH * tl_dtype_size(precision));
+    TL_SCRATCH(ctx, char, inverse, size *size *tl_dtype_size(precision));
+    TL_SCRATCH(ctx, char, coordinates, size *BATCH *tl_dtype_size(precision));
     moments_job job = {
         .ctx = ctx,
         .points = points,

@@ -22,10 +22,11 @@ enum { MOST_FEATURES = 100000 };
 /* Components beyond those asked for are refined too, since close ones may yet change places. */
 enum { SPARE_COMPONENTS = 2 };
 
-/* The residual bounds an eigenvalue's relative error, and is usually about twice that error. */
+/* The residual bounds an eigenvalue's relative error, and is usually one and a half times that
+ * error. */
 static const double TOLERANCE = 0.008;
 
-/* Multiply-adds that one attempt may take unasked: some tens of seconds. */
+/* Multiply-adds in float32 that one attempt may take unasked: some tens of seconds. */
 static const double MOST_WORK = 3e12;
 
 typedef struct {
@@ -37,21 +38,27 @@ typedef struct {
     tl_kernel_fit *fit;
 } solver;
 
+static double work_per_operation(const solver *s) {
+    return s->problem.precision == TL_FLOAT32 ? 1 : 3;
+}
+
 static double landmark_work(const solver *s, size_t rank) {
     const double features = (double)tl_samples_features(&s->problem.survey.samples);
-    return (double)s->scores.cols * (double)rank * (3 * features + (double)rank);
+    return work_per_operation(s) * (double)s->scores.cols * (double)rank *
+           (3 * features + (double)rank);
 }
 
 static double exact_work(const solver *s) {
     enum { USUAL_PASSES = 10, OTHER_WORK_PER_PAIR = 50 };
     const size_t features = tl_samples_features(&s->problem.survey.samples);
-    return USUAL_PASSES * pow((double)s->scores.cols, 2) * (double)(features + OTHER_WORK_PER_PAIR);
+    return work_per_operation(s) * USUAL_PASSES * pow((double)s->scores.cols, 2) *
+           (double)(features + OTHER_WORK_PER_PAIR);
 }
 
-/* How many leading eigenvalues exceed a share of the whole variance. */
+/* How many leading eigenvalues exceed a share of the largest that there could be. */
 static size_t count_above(const solver *s, double share) {
-    const double variance = s->problem.center ? s->problem.survey.spread : 1;
-    const double least = (double)s->scores.cols * (share * variance + 1e-14);
+    const double scale = s->problem.center ? s->problem.survey.scale : 1;
+    const double least = (double)s->scores.cols * (share * scale + 1e-14);
     size_t count = 0;
     while (count < s->scores.rows && s->fit->model.eigenvalues[count] > least)
         count++;
@@ -121,11 +128,19 @@ static tl_status fit_landmarks(tl_context *ctx, solver *s) {
     return score(ctx, s);
 }
 
-/* A component of 0 cannot be checked on rows. It is believed if the landmarks miss next to nothing. */
+/* Rows show whether the components are eigenvectors, but not whether they are the leading ones.
+ * That is in doubt where a handful of samples could outweigh the last with what the landmarks miss
+ * of them, as under a kernel so narrow that each sample stands alone. */
+static bool may_hide_components(const solver *s) {
+    enum { HANDFUL = 8 };
+    return s->missed > 1e-9 * s->problem.survey.scale + 1e-12 &&
+           s->fit->model.eigenvalues[s->components - 1] < HANDFUL * s->missed;
+}
+
 static tl_status check(tl_context *ctx, solver *s) {
     tl_kernel_fit *fit = s->fit;
     const tl_matrix asked = tl_rows(s->scores, 0, tl_size_min(fit->rank, s->components));
-    if (asked.rows < s->components && s->missed > 1e-9 * s->problem.survey.spread + 1e-12)
+    if (may_hide_components(s))
         fit->residual = 1;
     else
         TL_TRY(tl_kernel_residual(ctx, &s->problem, &s->landmarks, asked, fit->model.eigenvalues,
@@ -137,7 +152,8 @@ static tl_status check(tl_context *ctx, solver *s) {
 static tl_status fit_and_check(tl_context *ctx, solver *s) {
     TL_TRY(fit_landmarks(ctx, s));
     TL_TRY(check(ctx, s));
-    if (s->fit->converged || !raise_precision(s))
+    /* While the landmarks miss much of the trace, it is they that fall short, not the digits. */
+    if (s->fit->converged || s->missed > 1e-3 * s->problem.survey.scale || !raise_precision(s))
         return TL_OK;
     TL_TRY(fit_landmarks(ctx, s));
     return check(ctx, s);
@@ -155,7 +171,8 @@ static tl_status add_landmarks(tl_context *ctx, solver *s, size_t rank, bool ref
 /* The result is `rank` itself at the limit. */
 static size_t next_rank(const solver *s, size_t rank, bool refined) {
     const double growth = refined ? fmin(fmax(1.25 * s->fit->residual / TOLERANCE, 1.5), 3) : 1.5;
-    size_t next = tl_size_min(tl_size_round_up((size_t)(growth * (double)rank), TL_STRIP), MOST_RANK);
+    size_t next =
+        tl_size_min(tl_size_round_up((size_t)(growth * (double)rank), TL_STRIP), MOST_RANK);
     while (next > rank && landmark_work(s, next) > MOST_WORK)
         next -= TL_STRIP;
     return 4 * next >= 5 * rank ? next : rank;
@@ -163,9 +180,11 @@ static size_t next_rank(const solver *s, size_t rank, bool refined) {
 
 static tl_status solve(tl_context *ctx, solver *s, bool exact) {
     const size_t features = tl_samples_features(&s->problem.survey.samples);
-    const size_t step = tl_size_round_up(tl_size_max(LEAST_STEP, STEP_PER_COMPONENT * s->scores.rows), TL_STRIP);
+    const size_t step =
+        tl_size_round_up(tl_size_max(LEAST_STEP, STEP_PER_COMPONENT * s->scores.rows), TL_STRIP);
     /* The first fit only guides the next landmarks. It should have one for each feature. */
-    const size_t first = tl_size_max(step, tl_size_round_up(tl_size_min(features, 2 * LEAST_STEP), TL_STRIP));
+    const size_t first =
+        tl_size_max(step, tl_size_round_up(tl_size_min(features, 2 * LEAST_STEP), TL_STRIP));
     if (s->scores.cols <= 2 * (first + step))
         return solve_exactly(ctx, s);
     TL_TRY(tl_landmarks_grow(ctx, &s->landmarks, first - 1));
@@ -231,7 +250,8 @@ tl_status tl_kernel_pca(tl_context *ctx, const tl_scaled *x, tl_kernel_options o
 
 tl_status tl_kernel_transform(tl_context *ctx, const tl_kernel_model *model,
                               const tl_samples *samples, tl_matrix scores) {
-    TL_TRY(tl_kernel_sums(ctx, "scores", &model->points, model->weights, samples, TL_FLOAT64, scores));
+    TL_TRY(
+        tl_kernel_sums(ctx, "scores", &model->points, model->weights, samples, TL_FLOAT64, scores));
     for (size_t c = 0; c < scores.rows; c++)
         tl_shift(tl_row(scores, c), model->biases[c], scores.cols);
     return TL_OK;

@@ -19,7 +19,7 @@ typedef struct {
     double tau;
     size_t rank;      /* the components after these are 0 */
     size_t landmarks; /* 0 if the solution is exact */
-    double residual;  /* with landmarks, as tl_kernel_residual estimates it */
+    double residual;  /* of the landmarks, as in kernel_exact.h; 1 where rows cannot tell */
     bool converged;   /* false if the limit of rank or work left the residual too large */
 } tl_kernel_fit;
 

@@ -41,7 +41,8 @@ static void sum_share(void *argument, size_t task, size_t worker) {
         const tl_tensor weights = tl_tensor_slice(&job->weights, 1, point, space->points.count);
         tl_tile_kernel(space, &kernel);
         tl_cached_product(&weights, &kernel, &part);
-        tl_add_block(&part, space->samples.count, job->totals + share * sums * count + first, count);
+        tl_add_block(&part, space->samples.count, job->totals + share * sums * count + first,
+                     count);
     }
 }
 
@@ -62,8 +63,8 @@ tl_status tl_kernel_sums(tl_context *ctx, const char *stage, const tl_samples *p
     const size_t tiles = tl_size_blocks(out.cols, TL_TILE), size = out.rows * out.cols;
     const size_t shares =
         tl_size_min(tl_size_blocks(LEAST_TASKS, tiles), tl_size_blocks(weights.cols, TL_TILE));
-    TL_SCRATCH(ctx, double, converted, weights.rows * weights.cols);
-    TL_SCRATCH(ctx, double, parts, ctx->threads * out.rows * TL_TILE_STRIDE);
+    TL_SCRATCH(ctx, double, converted, weights.rows *weights.cols);
+    TL_SCRATCH(ctx, double, parts, ctx->threads *out.rows *TL_TILE_STRIDE);
     TL_SCRATCH(ctx, double, shared_totals, shares > 1 ? shares * size : 0);
     const tl_tensor given = tl_matrix_view(weights);
     sums_job job = {.ctx = ctx,

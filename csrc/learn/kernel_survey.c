@@ -37,7 +37,7 @@ static double mean_of(const double *values, size_t count) {
  * the probes have missed the few samples that differ, and the farthest of those sets the scale. */
 static tl_status median_distance(tl_context *ctx, tl_matrix probes, double least, double largest,
                                  double *median) {
-    TL_SCRATCH(ctx, float, shares, probes.cols * probes.cols / 2);
+    TL_SCRATCH(ctx, float, shares, probes.cols *probes.cols / 2);
     double squares[PROBES];
     size_t pairs = 0;
     for (size_t from = 1; from < probes.cols; from++) {
@@ -72,14 +72,15 @@ static void measure_span(void *argument, size_t task, size_t worker) {
 }
 
 static tl_status measure_lengths(tl_context *ctx, const tl_scaled *x, double *squares,
-                             double *largest) {
+                                 double *largest) {
     const size_t count = tl_scaled_cols(x);
     TL_TRY(tl_parallel(ctx, tl_size_blocks(count, SPAN), measure_span,
                        &(length_job){ctx, x, squares}));
     *largest = 0;
     for (size_t i = 0; i < count; i++) {
         if (!(squares[i] < DBL_MAX / 8))
-            return TL_FAIL(ctx, "sample %zu has values that are not finite when squared; rescale them", i + 1);
+            return TL_FAIL(
+                ctx, "sample %zu has values that are not finite when squared; rescale them", i + 1);
         *largest = squares[i] > *largest ? squares[i] : *largest;
     }
     return TL_OK;
@@ -115,21 +116,20 @@ tl_status tl_survey_samples(tl_context *ctx, const tl_scaled *x, double tau, dou
     samples.values.row_mean = origin;
 
     const double least = fmax((double)features * resolution * resolution, DBL_MIN / DBL_EPSILON);
-    double largest, median, total = 0;
+    double largest, median;
     TL_TRY(measure_lengths(ctx, &samples.values, squares, &largest));
     if (largest <= least)
-        return TL_FAIL(ctx, "the samples do not differ from each other, so they have no components");
+        return TL_FAIL(ctx,
+                       "the samples do not differ from each other, so they have no components");
     TL_TRY(median_distance(ctx, probes, least, largest, &median));
     tau = tau > 0 ? tau : TL_TAU_FACTOR * median;
     TL_TRY(check_tau(ctx, tau, median, largest));
 
     samples.gain = sqrt(2 / tau);
-    for (size_t i = 0; i < count; i++) {
-        scaled_squares[i] = (float)(2 * squares[i] / tau);
-        total += scaled_squares[i] < 1 ? scaled_squares[i] : 1;
-    }
-    *survey = (tl_kernel_survey){samples, tau, scaled_squares, 2 * largest / tau,
-                                 total / (double)count};
+    for (size_t i = 0; i < count; i++)
+        scaled_squares[i] = (float)(squares[i] / tau * 2);
+    const double reach = largest / tau * 2;
+    *survey = (tl_kernel_survey){samples, tau, scaled_squares, reach, fmin(reach, 1)};
     tl_release(ctx, mark);
     return TL_OK;
 }

@@ -8,7 +8,7 @@ typedef struct {
     double tau;     /* the kernel is exp(-|x - y|^2 / tau) */
     float *squares; /* [samples]: each one's squared length, with the gain */
     double reach;   /* the largest of them */
-    double spread;  /* about the mean of 1 - k: the variance in feature space, at most 1 */
+    double scale;   /* about the largest 1 - k, which rounding is relative to */
 } tl_kernel_survey;
 
 /* The default tau is this multiple of the median squared distance between distinct samples.

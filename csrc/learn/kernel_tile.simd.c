@@ -7,13 +7,15 @@ enum { WIDE_LANES = TL_LANES / 2, CACHE_LINE = 64, ROWS_AHEAD = 4 };
 typedef double wide_vector __attribute__((vector_size(8 * WIDE_LANES)));
 typedef int64_t wide_mask __attribute__((vector_size(8 * WIDE_LANES)));
 
-/* Each frame of a recording lies in pages of its own, and the processor does not foresee the jump. */
-static void prefetch_feature(const tl_tile *tile, size_t feature) {
+/* Each frame of a recording lies in pages of its own, and the processor does not foresee the jump.
+ * Not inlined, this would be dropped by gcc as a function without effects. */
+TL_INLINE void prefetch_feature(const tl_tile *tile, size_t feature) {
     const tl_tensor *values = &tile->source->values.values;
     const size_t item = tl_dtype_size(values->dtype);
     if (feature >= values->shape.extent[0] || values->stride[1] != 1)
         return;
-    const char *row = (const char *)values->data + (feature * values->stride[0] + tile->first) * item;
+    const char *row =
+        (const char *)values->data + (feature * values->stride[0] + tile->first) * item;
     for (size_t byte = 0; byte < tile->count * item; byte += CACHE_LINE)
         __builtin_prefetch(row + byte);
 }

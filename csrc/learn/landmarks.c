@@ -76,7 +76,7 @@ typedef struct {
     const tl_landmarks *landmarks;
     const tl_samples *centres;
     tl_tile_space *spaces;
-    double *sums;     /* [workers, centres, FEATURES_PER_TASK] */
+    double *sums; /* [workers, centres, FEATURES_PER_TASK] */
 } cluster_job;
 
 static void assign_tile(void *argument, size_t tile, size_t worker) {
@@ -117,12 +117,14 @@ static void average_features(void *argument, size_t task, size_t worker) {
             tl_scaled_read(&samples->values, first_feature + f, first, length, values[f]);
         for (size_t i = 0; i < length; i++)
             for (size_t f = 0; f < FEATURES_PER_TASK; f++)
-                sums[(size_t)job->landmarks->nearest[first + i] * FEATURES_PER_TASK + f] += values[f][i];
+                sums[(size_t)job->landmarks->nearest[first + i] * FEATURES_PER_TASK + f] +=
+                    values[f][i];
     }
     for (size_t centre = 0; centre < centres.cols; centre++) {
         const double members = job->landmarks->members[centre];
         for (size_t f = 0; f < features && members > 0; f++)
-            tl_row(centres, first_feature + f)[centre] = sums[centre * FEATURES_PER_TASK + f] / members;
+            tl_row(centres, first_feature + f)[centre] =
+                sums[centre * FEATURES_PER_TASK + f] / members;
     }
 }
 
@@ -137,7 +139,7 @@ static tl_status assign_samples(tl_context *ctx, const tl_landmarks *landmarks) 
 
 static tl_status move_centres(tl_context *ctx, const tl_landmarks *landmarks) {
     const tl_matrix centres = landmarks->centres;
-    TL_SCRATCH(ctx, double, sums, ctx->threads * centres.cols * FEATURES_PER_TASK);
+    TL_SCRATCH(ctx, double, sums, ctx->threads *centres.cols *FEATURES_PER_TASK);
     memset(landmarks->members, 0, centres.cols * sizeof(double));
     for (size_t i = 0; i < tl_samples_count(landmarks->samples); i++)
         landmarks->members[landmarks->nearest[i]]++;

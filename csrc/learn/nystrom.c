@@ -21,20 +21,23 @@ static tl_status landmark_kernel(tl_context *ctx, const tl_samples *points, tl_m
         for (size_t col = 0; col < tl_samples_count(points); col += TL_TILE) {
             tl_tile_load(&space->points, points, row);
             tl_tile_load(&space->samples, points, col);
-            const tl_tensor tile = tl_tile_rows(space, space->block, TL_FLOAT64, space->points.count);
+            const tl_tensor tile =
+                tl_tile_rows(space, space->block, TL_FLOAT64, space->points.count);
             tl_tile_kernel(space, &tile);
             for (size_t i = 0; i < space->points.count; i++)
-                memcpy(tl_row(among, 1 + row + i) + 1 + col, (double *)tile.data + i * TL_TILE_STRIDE,
+                memcpy(tl_row(among, 1 + row + i) + 1 + col,
+                       (double *)tile.data + i * TL_TILE_STRIDE,
                        space->samples.count * sizeof(double));
             TL_TRY(tl_poll(ctx));
         }
     return TL_OK;
 }
 
-/* Added to the diagonal, it keeps nearly dependent landmarks from magnifying the tiles' rounding. */
+/* Added to the diagonal, it keeps nearly dependent landmarks from magnifying the tiles' rounding.
+ */
 static double jitter(const tl_kernel_problem *problem, size_t landmarks) {
     const double own_rounding = DBL_EPSILON * ((double)landmarks + 16 * problem->survey.reach);
-    return own_rounding + problem->survey.spread * (problem->precision == TL_FLOAT32 ? 1e-6 : 1e-12);
+    return own_rounding + problem->survey.scale * (problem->precision == TL_FLOAT32 ? 1e-6 : 1e-12);
 }
 
 /* basis: B, the Cholesky factor of [1 e'; e K + e e']. level: (0, e). */

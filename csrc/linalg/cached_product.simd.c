@@ -1,6 +1,6 @@
+#include "linalg/cached_product.h"
 #include "base/size.h"
 #include "base/vector.h"
-#include "linalg/cached_product.h"
 
 /* ROWS x VECTORS sums fill three quarters of the registers, and DEPTH rows of a strip of b stay in
  * the first-level cache while the rows of a go by. */

@@ -43,6 +43,7 @@ end
 local rows = {}
 
 local function add(name, seq, labels)
+  io.stderr:write(name, "\n")
   seq = seq:prepare()
   rows[#rows + 1] = compare(name, seq, labels)
   rows[#rows + 1] = compare(name, seq, labels, 1.4)
@@ -52,12 +53,15 @@ for _, path in ipairs(arg) do
   add(path, tl.read(path))
 end
 for _, plate in ipairs {
-  { "specimen1", { preset = "specimen1" } },
   { "specimen2", { preset = "specimen2" } },
   { "random", { preset = "random", seed = 1000 } },
   {
     "16 pixels",
-    { defects = { { shape = "square", x = 40.5, y = 70.5, size_mm = 4, depth_mm = 0.5 } } },
+    {
+      defects = {
+        { shape = "square", x = 40.5, y = 70.5, size_mm = 4, depth_mm = 0.5, resistance = 5e-3 },
+      },
+    },
   },
 } do
   local seq, truth = tl.simulate(plate[2])

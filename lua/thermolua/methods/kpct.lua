@@ -23,7 +23,8 @@ methods.define {
       errors.raise "the recording must have at least 2 frames, got 1"
     end
     local pixels = core.normalize(seq.frames, given.normalize)
-    local fit, info = kernel_pca.solve(pixels, given, { keep_model = false, resolution = RESOLUTION })
+    local fit, info =
+      kernel_pca.solve(pixels, given, { keep_model = false, resolution = RESOLUTION })
     info.eigenvalues = fit.eigenvalues:totable()
     return {
       images = fit.scores:reshape({ given.components, rows, cols }):to "float32",

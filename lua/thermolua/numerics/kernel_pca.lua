@@ -37,9 +37,9 @@ local function describe(fit, given)
     table.insert(info.notes, "solved exactly, since enough landmarks would have cost more")
   end
   if not fit.converged then
-    local note = "approximate: at the limit of %d landmarks the residual is still %.2g%%; "
+    local note = "approximate: at the limit of %d landmarks the residual is still %.3g%%; "
       .. 'raise tau, ask for fewer components, or use solver = "exact"'
-    table.insert(info.notes, note:format(fit.landmarks, math.min(100 * fit.residual, 99)))
+    table.insert(info.notes, note:format(fit.landmarks, 100 * fit.residual))
   end
   if fit.rank < given.components then
     local note = "only %d of the %d components exceed rounding; the others are 0"

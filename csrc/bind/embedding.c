@@ -82,7 +82,7 @@ static int tsne(lua_State *L) {
                                      (uint64_t)luaL_checkinteger(L, 3)};
     const tl_matrix embedding =
         tl_push_matrix(L, n, tl_field_size(L, 2, "components", 1, TL_TSNE_MAX_DIMENSIONS));
-    double divergence;
+    double divergence = 0;
     TL_CALL(L, 4, embed_by_tsne(ctx, points, options, embedding, &divergence));
     lua_pushnumber(L, divergence);
     return 2;

@@ -1,10 +1,10 @@
 #include "linalg/scaled.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/parallel.h"
 #include "linalg/matrix.h"
-#include "linalg/product.h"
 #include "linalg/tiles.h"
 
 /* Columns and rows read at a time. */
@@ -90,30 +90,31 @@ tl_status tl_scaled_col_moments(tl_context *ctx, const tl_scaled *x, double *mea
     return tl_parallel(ctx, tl_size_blocks(tl_scaled_cols(x), SPAN), measure_columns, &job);
 }
 
+/* With room for the kernel's overrun, and one cache line more to stagger the rows in the cache. */
+static size_t band_width(const tl_scaled *x) {
+    return tl_size_round_up(span_length(x, 0), TL_BAND_MULTIPLE) + TL_ALIGNMENT / sizeof(double);
+}
+
 static void combine_span(void *argument, size_t task, size_t worker) {
     const scaled_job *job = argument;
     const size_t rows = tl_scaled_rows(job->x), first = task * SPAN;
     const size_t length = span_length(job->x, first);
-    const tl_matrix band = {tl_row(job->work, worker), BAND, length};
-    const tl_matrix sums = {tl_row(band, BAND), job->weights.rows, length};
-    const tl_tensor weights = tl_matrix_view(job->weights), c = tl_matrix_view(sums);
-    for (size_t row = 0; row < rows; row += BAND) {
-        if (tl_poll(job->ctx) != TL_OK)
-            return;
-        const size_t count = tl_size_min(BAND, rows - row);
-        for (size_t i = 0; i < count; i++)
+    const tl_matrix room = {tl_row(job->work, worker), BAND, band_width(job->x)};
+    const tl_matrix sums = tl_rows(room, BAND, job->weights.rows);
+    memset(room.data, 0, job->work.cols * sizeof(double));
+    for (size_t row = 0; row < rows && tl_poll(job->ctx) == TL_OK; row += BAND) {
+        const tl_matrix band = tl_rows(room, 0, tl_size_min(BAND, rows - row));
+        for (size_t i = 0; i < band.rows; i++)
             tl_scaled_read(job->x, row + i, first, length, tl_row(band, i));
-        const tl_tensor a = tl_tensor_slice(&weights, 1, row, count);
-        const tl_tensor b = tl_matrix_view(tl_rows(band, 0, count));
-        tl_product_serial(&a, &b, row > 0, &c);
+        TL_SIMD_SELECT(tl_tiles)->add_weighted(job->weights.data + row, rows, band, length, sums);
     }
-    const tl_tensor out = tl_tensor_slice(&job->out, 1, first, length);
-    tl_tensor_write(&out, 0, sums.rows * length, sums.data);
+    for (size_t i = 0; i < sums.rows; i++)
+        tl_tensor_write(&job->out, i * tl_scaled_cols(job->x) + first, length, tl_row(sums, i));
 }
 
 tl_status tl_scaled_combine(tl_context *ctx, tl_matrix weights, const tl_scaled *x, tl_tensor out) {
     const tl_block *mark = tl_mark(ctx);
-    TL_SCRATCH_MATRIX(ctx, work, ctx->threads, (BAND + weights.rows) * span_length(x, 0));
+    TL_SCRATCH_MATRIX(ctx, work, ctx->threads, (BAND + weights.rows) * band_width(x));
     scaled_job job = {.ctx = ctx, .x = x, .out = out, .weights = weights, .work = work};
     TL_TRY(tl_parallel(ctx, tl_size_blocks(tl_scaled_cols(x), SPAN), combine_span, &job));
     tl_release(ctx, mark);

@@ -13,6 +13,8 @@ enum {
     TL_PANEL_STRIDE = TL_PANEL_DEPTH + 8
 };
 
+enum { TL_BAND_MULTIPLE = 64 };
+
 typedef struct {
     double *data; /* [rows, TL_PANEL_STRIDE] */
     size_t rows, depth;
@@ -25,6 +27,11 @@ typedef struct {
     /* sums[i stride + j] += a[i] . b[j]; where a is b, at least for j <= i. Each product is summed
      * in the same order, so equal rows are at a distance of exactly 0. */
     void (*add_products)(tl_panel a, tl_panel b, double *sums, size_t stride);
+
+    /* sums[i] += weights[i][r] band[r], over the first `count` columns and those up to the next
+     * multiple of TL_BAND_MULTIPLE. weights: [sums.rows, band.rows], with rows `stride` apart. */
+    void (*add_weighted)(const double *weights, size_t stride, tl_matrix band, size_t count,
+                         tl_matrix sums);
 } tl_tile_kernels;
 
 TL_SIMD_DECLARE(tl_tile_kernels, tl_tiles);

@@ -1,6 +1,7 @@
 #include "linalg/tiles.h"
 
 #include "base/vector.h"
+#include "linalg/matrix.h"
 
 typedef double doubles __attribute__((vector_size(sizeof(tl_vector))));
 
@@ -87,4 +88,20 @@ static void add_products(tl_panel a, tl_panel b, double *sums, size_t stride) {
                      sums + i * stride + j, stride);
 }
 
-const tl_tile_kernels TL_SIMD_BUILD(tl_tiles) = {read_row, add_products};
+static void add_weighted(const double *weights, size_t stride, tl_matrix band, size_t count,
+                         tl_matrix sums) {
+    enum { VECTORS = 8 }; /* enough independent sums to hide the latency of an addition */
+    for (size_t col = 0; col < count; col += VECTORS * LANES)
+        for (size_t i = 0; i < sums.rows; i++) {
+            doubles strip[VECTORS];
+            memcpy(strip, tl_row(sums, i) + col, sizeof strip);
+            for (size_t row = 0; row < band.rows; row++) {
+                TL_UNROLL
+                for (size_t v = 0; v < VECTORS; v++)
+                    strip[v] += weights[i * stride + row] * load(tl_row(band, row) + col + v * LANES);
+            }
+            memcpy(tl_row(sums, i) + col, strip, sizeof strip);
+        }
+}
+
+const tl_tile_kernels TL_SIMD_BUILD(tl_tiles) = {read_row, add_products, add_weighted};

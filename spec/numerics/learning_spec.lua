@@ -128,6 +128,10 @@ describe("tl.tsne", function()
     refuses("perplexity must be at most 14", tl.tsne, X, { perplexity = 30 })
   end)
 
+  it("spreads samples along both axes, after exaggeration has drawn them together", function()
+    assert.is_true(tl.tsne(tl.randn { 60, 10 }).embedding:std(1):min() > 1)
+  end)
+
   it("maps two samples, and identical ones", function()
     for _, samples in ipairs { tl.randn { 2, 3 }, tl.zeros { 5, 40 } } do
       assert.equal(1, tl.tsne(samples).embedding:isfinite():min())

@@ -25,7 +25,7 @@ methods.define {
   run = function(seq, given)
     local frames = core.normalize(seq.frames, "frame")
     local count = #frames.values
-    isomap.check_counts(given, count, "frames")
+    isomap.check_counts(given, count, "frame")
     if given.latent then
       samples.limit("latent", given.latent, count - 1, count .. " frames")
     end

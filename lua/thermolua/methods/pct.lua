@@ -13,7 +13,7 @@ methods.define {
   run = function(seq, given)
     local frames = core.normalize(seq.frames, given.normalize)
     local count, pixels = table.unpack(frames.values:shape())
-    samples.limit("components", given.components, count, count .. " frames")
+    samples.limit("components", given.components, count, samples.counted(count, "frame"))
     if given.normalize ~= "frame" then -- which has centred the frames already
       frames.row_mean = core.row_means(frames)
     end

@@ -13,9 +13,9 @@ isomap.NEIGHBORS = { "neighbors", types.integer(1), "of each sample in the graph
 
 ---@param given { neighbors: integer, components: integer }
 ---@param count integer
----@param noun string what the samples are
+---@param noun string what one sample is
 function isomap.check_counts(given, count, noun)
-  local reason = ("%d %s"):format(count, noun)
+  local reason = samples.counted(count, noun)
   samples.limit("neighbors", given.neighbors, count - 1, reason)
   samples.limit("components", given.components, count - 1, reason)
 end
@@ -57,7 +57,7 @@ topic.define {
   returns = { { "tl.Isomap", "the embedding" } },
   example = "print(tl.isomap(tl.randn { 50, 3 }, { neighbors = 8 }))",
   run = function(X, given)
-    isomap.check_counts(given, samples.check(X), "samples")
+    isomap.check_counts(given, samples.check(X), "sample")
     local embedding, eigenvalues, pieces =
       core.isomap(X, given.neighbors, given.components, given.progress)
     return Isomap.new { embedding = embedding, eigenvalues = eigenvalues, pieces = pieces }

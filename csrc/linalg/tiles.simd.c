@@ -98,7 +98,8 @@ static void add_weighted(const double *weights, size_t stride, tl_matrix band, s
             for (size_t row = 0; row < band.rows; row++) {
                 TL_UNROLL
                 for (size_t v = 0; v < VECTORS; v++)
-                    strip[v] += weights[i * stride + row] * load(tl_row(band, row) + col + v * LANES);
+                    strip[v] +=
+                        weights[i * stride + row] * load(tl_row(band, row) + col + v * LANES);
             }
             memcpy(tl_row(sums, i) + col, strip, sizeof strip);
         }

@@ -33,7 +33,8 @@ methods.define {
     local embedding, eigenvalues, pieces =
       core.isomap_of_gram(gram, given.neighbors, given.components, given.progress)
     normalized.require_variation(frames, eigenvalues[1], 1e-13)
-    local targets, weights = embedding / embedding:std(1), nil
+    local targets = embedding / embedding:std(1)
+    local weights
     if given.regression == "pls" then
       weights, given.latent = core.plsr_of_gram(gram, targets, given.latent or given.components)
     else

@@ -3,6 +3,7 @@ local core = require "thermolua.core"
 local methods = require "thermolua.methods"
 local normalized = require "thermolua.methods.normalized"
 local samples = require "thermolua.numerics.samples"
+local series = require "thermolua.sequence.series"
 
 methods.define {
   name = "pct",
@@ -13,7 +14,7 @@ methods.define {
   run = function(seq, given)
     local frames = core.normalize(seq.frames, given.normalize)
     local count, pixels = table.unpack(frames.values:shape())
-    samples.limit("components", given.components, count, samples.counted(count, "frame"))
+    samples.limit("components", given.components, count, series.counted(count, "frame"))
     if given.normalize ~= "frame" then -- which has centred the frames already
       frames.row_mean = core.row_means(frames)
     end

@@ -3,6 +3,7 @@ local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
 local options = require "thermolua.api.options"
 local samples = require "thermolua.numerics.samples"
+local series = require "thermolua.sequence.series"
 local topic = require("thermolua.api").topic "numerics"
 local types = require "thermolua.api.types"
 
@@ -15,7 +16,7 @@ isomap.NEIGHBORS = { "neighbors", types.integer(1), "of each sample in the graph
 ---@param count integer
 ---@param noun string what one sample is
 function isomap.check_counts(given, count, noun)
-  local reason = samples.counted(count, noun)
+  local reason = series.counted(count, noun)
   samples.limit("neighbors", given.neighbors, count - 1, reason)
   samples.limit("components", given.components, count - 1, reason)
 end

@@ -23,14 +23,6 @@ function samples.check(X)
   return #X
 end
 
----"1 frame", "9 frames"
----@param count integer
----@param noun string
----@return string
-function samples.counted(count, noun)
-  return ("%d %s%s"):format(count, noun, count == 1 and "" or "s")
-end
-
 ---@param name string
 ---@param value number
 ---@param most integer

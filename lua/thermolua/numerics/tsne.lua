@@ -46,6 +46,10 @@ print(tl.tsne(seq.frames:reshape { count, rows * cols }))]],
     given.perplexity = given.perplexity or math.max(1, math.min(30, (count - 1) / 3))
     samples.limit("perplexity", given.perplexity, count - 1, count .. " samples")
     local embedding, divergence = core.tsne(X, given, given.seed, given.progress)
-    return Tsne.new { embedding = embedding, perplexity = given.perplexity, divergence = divergence }
+    return Tsne.new {
+      embedding = embedding,
+      perplexity = given.perplexity,
+      divergence = divergence,
+    }
   end,
 }

@@ -98,7 +98,7 @@ static bool parse_cell(tl_cell *cell, tl_dialect dialect) {
     const size_t size = (size_t)(cell->end - cell->text);
     if (size >= LONGEST_NUMBER || memchr(cell->text, 0, size))
         return false;
-    char plain[LONGEST_NUMBER];
+    char plain[LONGEST_NUMBER + TL_TEXT_SLACK];
     const char mark = decimal_mark_of(cell, dialect);
     write_plainly(cell, dialect, mark, plain);
     const char *stop = tl_parse_number(plain, mark, &cell->value);
@@ -159,11 +159,17 @@ size_t tl_next_numbers(tl_cells *cells, double *values, size_t most) {
         return 0; /* the numbers are then in quotes */
     const char *next = cells->next;
     size_t count = 0;
-    for (; next && count < most; count++) {
+    while (next && count < most) {
+        /* One is taken singly: it may have blanks in front, or be the last. */
         const char *stop = tl_parse_number(skip_padding(next, separator), mark, &values[count]);
         if (!stop || (*stop != separator && stop != cells->end))
             break;
         next = after_cell(cells, stop);
+        count++;
+        if (!next)
+            break;
+        count += tl_parse_numbers(&next, mark, separator, values + count, most - count);
+        next = after_cell(cells, next - 1);
     }
     cells->next = next;
     return count;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/size.h"
+#include "io/text_number.h"
 
 enum {
     FIRST_CAPACITY = 64 << 10,
@@ -34,7 +35,7 @@ static void close_decoder(void *decoder) {
 }
 
 tl_status tl_lines_open(tl_context *ctx, const tl_file *file, tl_lines *lines) {
-    TL_SCRATCH(ctx, char, buffer, FIRST_CAPACITY + 1);
+    TL_SCRATCH(ctx, char, buffer, FIRST_CAPACITY + TL_TEXT_SLACK);
     *lines = (tl_lines){.file = file, .buffer = buffer, .capacity = FIRST_CAPACITY};
     if (!utf16_name(file)) {
         lines->offset = memcmp(file->head, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
@@ -68,7 +69,7 @@ static tl_status make_room(tl_context *ctx, tl_lines *lines) {
         return TL_FAIL(ctx, "line %zu is longer than %d MiB", lines->number + 1,
                        LONGEST_LINE >> 20);
     if (unread > lines->capacity / 2) {
-        TL_SCRATCH(ctx, char, larger, 2 * lines->capacity + 1);
+        TL_SCRATCH(ctx, char, larger, 2 * lines->capacity + TL_TEXT_SLACK);
         lines->buffer = larger;
         lines->capacity *= 2;
     }

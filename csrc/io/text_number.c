@@ -2,11 +2,13 @@
  * Numbers of up to 19 digits get the same in long double, and strtod has the rest. */
 #include "io/text_number.h"
 
+#include <endian.h>
 #include <float.h>
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     EXACT_DIGITS = 19, /* in 64 bits */
@@ -49,11 +51,40 @@ static bool by_long_double(uint64_t digits, long exponent, double *value) {
     return wide == *value || (double)mirrored != mirrored;
 }
 
+#define EACH_BYTE(value) (0x0101010101010101U * (uint64_t)(value))
+
+/* Eight characters, the first in the lowest byte, with '0' to '9' turned into 0 to 9. */
+static inline uint64_t load_word(const char *text) {
+    uint64_t word;
+    memcpy(&word, text, sizeof word);
+    return le64toh(word) ^ EACH_BYTE('0');
+}
+
+/* The top bit of each byte that is no digit; right up to the first byte beyond ASCII. */
+static inline uint64_t other_bytes(uint64_t word) {
+    return ((word + EACH_BYTE(0x80 - 10)) | word) & EACH_BYTE(0x80);
+}
+
+static inline size_t first_byte_of(uint64_t bits) {
+    return (size_t)__builtin_ctzll(bits) / 8;
+}
+
+/* The number in the first 1 to 8 digits: pairs, then fours, then the whole (Lemire, 2021). */
+static inline uint64_t word_value(uint64_t word, size_t digits) {
+    word <<= 64 - 8 * digits;
+    word = (word * (10 * 0x100 + 1) >> 8) & 0x00FF00FF00FF00FF;
+    word = (word * (100 * 0x10000 + 1) >> 16) & 0x0000FFFF0000FFFF;
+    return word * (10000 * 0x100000000 + 1) >> 32;
+}
+
 static inline const char *add_digits(const char *text, uint64_t *digits) {
-    uint64_t sum = *digits;
-    for (; tl_is_digit(*text); text++)
-        sum = 10 * sum + (uint64_t)(*text - '0');
-    *digits = sum;
+    static const uint64_t SCALES[] = {1,      10,      100,      1000,     10000,
+                                      100000, 1000000, 10000000, 100000000};
+    for (size_t count = 8; count == 8 && tl_is_digit(*text); text += count) {
+        const uint64_t word = load_word(text), others = other_bytes(word);
+        count = others ? first_byte_of(others) : 8;
+        *digits = *digits * SCALES[count] + word_value(word, count);
+    }
     return text;
 }
 
@@ -93,4 +124,73 @@ const char *tl_parse_number(const char *text, char mark, double *value) {
     }
     *value = *text == '-' ? -size : size;
     return isinf(size) ? NULL : end;
+}
+
+/* Neighbouring pixels are mostly written alike but for their digits. Checking a cell against the
+ * last one's form is several times faster than parsing it, since the place of the next is known. */
+typedef struct {
+    size_t head, size; /* bytes of the digits and the mark; of the whole cell and its separator */
+    size_t digits;
+    uint64_t head_bytes, before_mark, mark_byte, mark;
+    uint64_t tail_bytes, tail; /* any exponent, and the separator */
+    double divisor;
+} cell_form;
+
+static inline uint64_t first_bytes(size_t count) {
+    return count < 8 ? ((uint64_t)1 << 8 * count) - 1 : UINT64_MAX;
+}
+
+/* Of a number that ends at its separator. False unless it is unsigned and each part fits a word. */
+static inline bool form_of(const char *text, const char *separator, char mark, cell_form *form) {
+    const uint64_t word = load_word(text), others = other_bytes(word);
+    const size_t whole = others ? first_byte_of(others) : 8, marked = text[whole] == mark;
+    const uint64_t later = others & (others - marked);
+    const size_t head = later ? first_byte_of(later) : 8, size = (size_t)(separator - text) + 1;
+    if (whole == 0 || whole + marked > 8 || size - head > 8)
+        return false;
+    long exponent = (long)(whole + marked) - (long)head;
+    if (add_exponent(text + head, &exponent) != separator || exponent > 0 ||
+        exponent < -EXACT_POWER)
+        return false;
+    const uint64_t mark_byte = first_bytes(whole + marked) & ~first_bytes(whole);
+    const uint64_t tail_bytes = first_bytes(size - head);
+    *form = (cell_form){.head = head,
+                        .size = size,
+                        .digits = head - marked,
+                        .head_bytes = first_bytes(head),
+                        .before_mark = first_bytes(whole),
+                        .mark_byte = mark_byte,
+                        .mark = word & mark_byte,
+                        .tail_bytes = tail_bytes,
+                        .tail = load_word(text + head) & tail_bytes,
+                        .divisor = POWERS[-exponent]};
+    return true;
+}
+
+static inline bool parse_alike(const char *text, const cell_form *form, double *value) {
+    const uint64_t word = load_word(text);
+    if (other_bytes(word) & form->head_bytes & ~form->mark_byte ||
+        (word & form->mark_byte) != form->mark ||
+        (load_word(text + form->head) & form->tail_bytes) != form->tail)
+        return false;
+    const uint64_t digits = (word & form->before_mark) | (word >> 8 & ~form->before_mark);
+    *value = (double)(int64_t)word_value(digits, form->digits) / form->divisor;
+    return true;
+}
+
+size_t tl_parse_numbers(const char **text, char mark, char separator, double *values, size_t most) {
+    const char *next = *text;
+    size_t count = 0;
+    while (count < most) {
+        const char *stop = tl_parse_number(next, mark, &values[count]);
+        if (!stop || *stop != separator)
+            break;
+        cell_form form;
+        const bool has_form = form_of(next, stop, mark, &form);
+        next = stop + 1;
+        for (count++; has_form && count < most && parse_alike(next, &form, &values[count]); count++)
+            next += form.size;
+    }
+    *text = next;
+    return count;
 }

@@ -203,9 +203,12 @@ describe("preparing pixels", function()
         series:assign(0 / 0)
       end,
     },
-    ["once infinite"] = { "missing", blink(math.huge, function(frame)
-      return frame == 9
-    end) },
+    ["once infinite"] = {
+      "missing",
+      blink(math.huge, function(frame)
+        return frame == 9
+      end),
+    },
   } do
     it("repairs one that is " .. name .. ", also in a corner", function()
       local frames = cooling(5, 1)

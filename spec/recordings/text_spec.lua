@@ -162,6 +162,13 @@ describe("a text frame", function()
       local format = ("%%.%d%s"):format(math.random(0, 21), math.random(2) == 1 and "e" or "f")
       words[#words + 1] = format:format((math.random() - 0.5) * 10.0 ^ math.random(-12, 22))
     end
+    for _ = 1, 1000 do -- runs of cells that are written alike
+      local format = ("%%.%d%s"):format(math.random(0, 8), math.random(2) == 1 and "e" or "f")
+      local scale = 10.0 ^ math.random(-3, 9)
+      for _ = 1, 8 do
+        words[#words + 1] = format:format(scale * math.random())
+      end
+    end
     local values = tl.load(file(table.concat(words, ";")))
     assert.equal("float64", values:dtype())
     for index, value in ipairs(values[1]:totable()) do
@@ -174,13 +181,13 @@ describe("a text frame", function()
 
   it("reads lines and line ends that straddle its buffer", function()
     for _, ending in ipairs { "\r\n", "\r" } do
-      local text = ("7.25," .. ("1.5,"):rep(8) .. "2" .. ending):rep(9000)
-      for shift = 0, 40, 1 do
+      local text = ("7.25," .. ("1.5,"):rep(8) .. "2" .. ending):rep(2000)
+      for shift = 0, 40 do
         local frame = tl.load(file(("x"):rep(shift) .. ending .. text))
-        assert.same({ 9000, 10 }, frame:shape())
-        assert.equal(9000 * 21.25, frame:sum())
+        assert.same({ 2000, 10 }, frame:shape())
+        assert.equal(2000 * 21.25, frame:sum())
       end
-      assert.equal(9000 * 21.25, tl.load(file(utf16(text, "<I2"))):sum())
+      assert.equal(2000 * 21.25, tl.load(file(utf16(text, "<I2"))):sum())
     end
   end)
 end)

@@ -20,7 +20,7 @@ static float *push_mask(lua_State *L, int index, const char *name, tl_stack imag
     const float *given = tl_check_matrix32(L, index, name).data;
     float *mask = tl_push_matrix32(L, images.rows, images.cols).data;
     for (size_t i = 0; i < tl_stack_pixels(images); i++)
-        mask[i] = given[i] > 0;
+        mask[i] = (float)(given[i] > 0);
     return mask;
 }
 
@@ -39,12 +39,14 @@ static tl_stack push_few_images(lua_State *L, int index) {
     return images;
 }
 
-/* The first three arguments: images, covariates and part. */
+/* The first four arguments: images, covariates, part and noisiness. */
 static tl_features check_features(lua_State *L) {
     const tl_stack images = check_few_images(L, 1);
     tl_check_finite(L, 1, "the features");
     const size_t covariates = tl_check_size(L, 2, "covariates", 0, images.frames - 1);
-    return (tl_features){images, covariates, push_mask(L, 3, "the part", images)};
+    tl_check_has_shape(L, 4, "the noisiness", TL_SHAPE(images.rows, images.cols));
+    const float *noisiness = tl_check_matrix32(L, 4, "the noisiness").data;
+    return (tl_features){images, covariates, push_mask(L, 3, "the part", images), noisiness};
 }
 
 static int find_heated(lua_State *L) {
@@ -77,24 +79,24 @@ static int remove_surface(lua_State *L) {
 }
 
 static int fit_sound_area(lua_State *L) {
-    lua_settop(L, 5);
-    const double sigma = tl_check_number(L, 4, "sigma_px", 0.5, TL_MAX_SIGMA / 2);
+    lua_settop(L, 6);
+    const double sigma = tl_check_number(L, 5, "sigma_px", 0.5, TL_MAX_SIGMA / 2);
     const tl_features features = check_features(L);
     const tl_stack images = features.images;
     tl_sound_area area = {0};
     area.residuals = tl_push_stack(L, images.frames, images.rows, images.cols);
     area.sound = tl_push_matrix32(L, images.rows, images.cols).data;
-    TL_CALL(L, 5, tl_fit_sound_area(ctx, features, sigma, &area));
+    TL_CALL(L, 6, tl_fit_sound_area(ctx, features, sigma, &area));
     lua_pushinteger(L, (lua_Integer)area.degree);
     return 3;
 }
 
 static int anomaly_at_scale(lua_State *L) {
-    lua_settop(L, 5);
-    const double sigma = tl_check_number(L, 5, "sigma_px", 0.5, TL_MAX_SIGMA / 2);
+    lua_settop(L, 6);
+    const double sigma = tl_check_number(L, 6, "sigma_px", 0.5, TL_MAX_SIGMA / 2);
     const tl_features residuals = check_features(L);
     const tl_stack images = residuals.images;
-    const float *sound = push_mask(L, 4, "the sound area", images);
+    const float *sound = push_mask(L, 5, "the sound area", images);
     tl_whitened white = {0};
     white.squares = tl_push_matrix32(L, images.rows, images.cols).data;
     white.channels =

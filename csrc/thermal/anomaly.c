@@ -56,12 +56,13 @@ static tl_status fill_shares(tl_context *ctx, const float *part, double sigma, f
 
 /* Near an edge fewer pixels are averaged. The variance of the sum over the part goes as the part's
  * share of the squared kernel, which is a Gaussian narrower by the root of 2. */
-static tl_status fill_edge_factors(tl_context *ctx, const tl_anomaly *anomaly, const float *part) {
+static tl_status fill_gains(tl_context *ctx, const tl_anomaly *anomaly, tl_features features) {
+    const float *part = features.part;
     float *in_frame = anomaly->rim, *gain = anomaly->gain;
     TL_TRY(fill_shares(ctx, part, anomaly->sigma / M_SQRT2, in_frame, as_image(anomaly, gain)));
     TL_TRY(fill_shares(ctx, part, anomaly->sigma, in_frame, as_image(anomaly, anomaly->coverage)));
     for (size_t i = 0; i < pixels_of(anomaly); i++)
-        gain[i] = part[i] > 0 ? in_frame[i] / sqrtf(gain[i]) : 0;
+        gain[i] = part[i] > 0 ? in_frame[i] / (sqrtf(gain[i]) * features.noisiness[i]) : 0;
     return TL_OK;
 }
 
@@ -80,7 +81,7 @@ tl_status tl_anomaly_start(tl_context *ctx, tl_features features, double sigma, 
                             .sound = planes + 2 * pixels,
                             .rim = planes + 3 * pixels};
     memcpy(anomaly->sound, features.part, pixels * sizeof(float));
-    return fill_edge_factors(ctx, anomaly, features.part);
+    return fill_gains(ctx, anomaly, features);
 }
 
 tl_status tl_anomaly_smooth(tl_context *ctx, tl_anomaly *anomaly, tl_stack residuals) {

@@ -14,6 +14,7 @@ typedef struct {
     tl_stack images;   /* from tl_clean_features, or what is left of those; 0 off the part */
     size_t covariates; /* so many of the first images show only the surface, and explain the rest */
     const float *part; /* [rows, cols]: 1 on the part, 0 elsewhere */
+    const float *noisiness; /* [rows, cols]: the local noise over the typical noise */
 } tl_features;
 
 /* An estimate in progress. Each pointer is to [rows, cols]. */

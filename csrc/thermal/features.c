@@ -14,7 +14,7 @@
  */
 static const double SPIKE_Z = 4, SPIKE_RATIO = 3;
 
-static const double NOISINESS_SIGMA = 10;
+static const double NOISINESS_SIGMA = 6;
 
 /* Whitening grants every image a least noise, in proportion to its scale. The scale is at least
  * this share of the image's level, which float32 rounds, and of the whole cooling. */

@@ -10,6 +10,9 @@
 static const size_t DEGREES[] = {1, 3, TL_MAX_SURFACE_DEGREE};
 enum { STEPS = sizeof DEGREES / sizeof *DEGREES, PIXELS_PER_DEGREE = 10 };
 
+/* More rounds of trimming at the very start, which a crowded part needs. */
+enum { RUN_IN_ROUNDS = 4 };
+
 typedef struct {
     tl_features features;
     tl_anomaly anomaly;
@@ -41,16 +44,23 @@ static void reweigh(const search *job) {
     }
 }
 
+static tl_status go_round(tl_context *ctx, search *job, size_t round) {
+    TL_TRY(flatten(ctx, job, job->model));
+    TL_TRY(tl_anomaly_round(ctx, &job->anomaly, round));
+    reweigh(job);
+    return TL_OK;
+}
+
 static tl_status settle(tl_context *ctx, search *job, size_t step) {
     job->model.degree = DEGREES[step];
+    for (size_t round = 0; round < RUN_IN_ROUNDS && step == 0; round++)
+        TL_TRY(go_round(ctx, job, 0));
     for (size_t round = 0; round < TL_ANOMALY_ROUNDS; round++) {
-        TL_TRY(tl_progress(ctx, "detection", step * TL_ANOMALY_ROUNDS + round,
-                           (size_t)STEPS * TL_ANOMALY_ROUNDS));
+        const size_t done = step * TL_ANOMALY_ROUNDS + round;
+        TL_TRY(tl_progress(ctx, "detection", done, (size_t)STEPS * TL_ANOMALY_ROUNDS));
         /* Stripes wait until large defects are doubted, or they would smear them into crosses. */
         job->model.stripes = step > 0 || round >= TL_FIRST_RIM_ROUND;
-        TL_TRY(flatten(ctx, job, job->model));
-        TL_TRY(tl_anomaly_round(ctx, &job->anomaly, round));
-        reweigh(job);
+        TL_TRY(go_round(ctx, job, round));
     }
     return TL_OK;
 }

@@ -14,19 +14,31 @@ local tl = require("thermolua.api").public
 local features = {}
 
 local SPANS, SPAN_GROWTH = 6, 2.5
-local MOST_IMAGES = 32
+
+-- The noise of n images can be measured on no fewer than about n times this many pixels.
+local PIXELS_PER_IMAGE, MOST_IMAGES = 56, 32
 
 -- Heat that the surface took up unevenly spreads sideways, so the pattern that it leaves in later
 -- frames is the first one, blurred. A weighted sum of these blurs matches any that occurs.
 local SURFACE_BLURS_PX = { 6, 3, 1.5 }
 local LAMP_BLUR_PX = 4
 
+---@param stack tl.Tensor
+---@param mask? tl.Tensor
+---@return integer
+local function affordable_images(stack, mask)
+  local _, rows, cols = table.unpack(stack:shape())
+  local area_px = mask and mask:gt(0):sum() or rows * cols
+  return math.max(1, math.min(MOST_IMAGES, math.floor(area_px / PIXELS_PER_IMAGE)))
+end
+
 ---Means over spans of frames that lengthen as cooling slows down.
 ---@param frames tl.Tensor
+---@param most integer
 ---@return tl.Tensor
-local function span_means(frames)
+local function span_means(frames, most)
   local count, rows, cols = table.unpack(frames:shape())
-  local spans, last = math.min(SPANS, count), 0
+  local spans, last = math.min(SPANS, count, most), 0
   local means = core.zeros({ spans, rows, cols }, "float32")
   for span = 1, spans do
     local first = last + 1
@@ -54,10 +66,10 @@ local function cleaned(stack, mask, cooling)
   return { images = clean, covariates = 0, part = part, noisiness = noisiness, timed = false }
 end
 
----Just after a flash no defect shows yet, so the first image is a picture of heating and texture.
----The lamps' share of it spreads even where the texture does not, and piles up at the part's edges.
+---Puts in front what becomes of the first image as heat spreads. The lamps' share of it spreads
+---even where the texture does not, and piles up at the part's edges.
 ---@param found tl.Features
-local function add_covariates(found)
+local function add_spreading(found)
   local surface, part = found.images:slice(1, 1, 1), found.part
   local lamps = surface - core.remove_surface(surface, part)
   local stacks = { (core.smooth(lamps, LAMP_BLUR_PX, part) - lamps) * part }
@@ -73,11 +85,14 @@ end
 ---@param mask? tl.Tensor
 ---@return tl.Features
 function features.of_frames(frames, after_flash, mask)
-  local cooling = after_flash and #frames > 2
-  local found = cleaned(span_means(frames), mask, cooling)
-  found.timed = true
-  if cooling then
-    add_covariates(found)
+  local most = affordable_images(frames, mask)
+  local means = span_means(frames, most)
+  local cooling = after_flash and #means > 2
+  local found = cleaned(means, mask, cooling)
+  -- Just after a flash no defect shows yet, so the first image is a picture of heating and texture.
+  found.timed, found.covariates = true, cooling and 1 or 0
+  if cooling and #means + #SURFACE_BLURS_PX < most then
+    add_spreading(found)
   end
   return found
 end
@@ -86,7 +101,8 @@ end
 ---@param mask? tl.Tensor
 ---@return tl.Features
 function features.of_images(stack, mask)
-  return cleaned(#stack > MOST_IMAGES and span_means(stack) or stack, mask, false)
+  local most = affordable_images(stack, mask)
+  return cleaned(#stack > most and span_means(stack, most) or stack, mask, false)
 end
 
 return features

@@ -58,8 +58,7 @@ local function notes_on(found, masked)
   local rows, cols = table.unpack(found.map:shape())
   local left_out = rows * cols - info.inspected_px
   if left_out > 0 and not masked then
-    local note =
-      "%d of %d pixels were not inspected, being hardly heated or not finite; a mask overrides the first"
+    local note = "%d of %d pixels were not inspected: hardly heated, or not finite (see mask)"
     notes[1] = note:format(left_out, rows * cols)
   end
   if info.sound_px < info.inspected_px / 2 then
@@ -84,13 +83,13 @@ return methods.define {
       "false_alarms",
       types.number(1e-12, 0.5),
       "the chance that a sound part gets any indication",
-      default = 0.01,
+      default = search.FALSE_ALARMS,
     },
     { "mask", types.image, "positive on the part; by default, whatever the flash heated" },
   }, depth.OPTIONS),
   example = 'print(tl.detect(seq, { material = "cfrp" }))',
   run = function(input, given)
-    local found = search(features_of(input, given.mask), given.false_alarms, given.progress)
+    local found = search.run(features_of(input, given.mask), given.false_alarms, given.progress)
     if input.pixel_mm then
       add_millimetres(found.defects, types.check(types.positive, input.pixel_mm, "pixel_mm"))
     end

@@ -6,7 +6,6 @@ local search = require "thermolua.detection.search"
 local tl = require("thermolua.api").public
 local types = require "thermolua.api.types"
 
-local FALSE_ALARMS, SMOOTHING_PX = 0.01, 1.5
 local COLUMNS = { "rank", "image", "name", { key = "score", decimals = 2 } }
 
 ---How far the most unusual spot stands out, in standard deviations.
@@ -14,7 +13,8 @@ local COLUMNS = { "rank", "image", "name", { key = "score", decimals = 2 } }
 ---@param part tl.Tensor
 ---@return number
 local function peak_of(image, part)
-  local smoothed, count = tl.smooth(image, SMOOTHING_PX, { mask = part }):to "float64", part:sum()
+  local smoothed, count =
+    tl.smooth(image, search.FINEST_PX, { mask = part }):to "float64", part:sum()
   local deviations = (smoothed - (smoothed * part):sum() / count) * part
   local spread = math.sqrt((deviations ^ 2):sum() / count)
   return spread > 1e-6 * smoothed:abs():max() and deviations:abs():max() / spread or 0.0
@@ -27,7 +27,7 @@ local function rank(result)
   local stack, rows = types.check(types.stack, result.images, "the images"), {}
   local names = types.check(types.list(types.string), result.names, "the names")
   local seen = features.of_images(stack)
-  local found = search(seen, FALSE_ALARMS, false)
+  local found = search.run(seen, search.FALSE_ALARMS, false)
   local labels = #found.defects > 0 and found.labels:eq(0):max() > 0 and found.labels
   for index, image in ipairs(stack) do
     local score = labels and metrics.snr(image, labels).all or peak_of(image, seen.part)

@@ -1,6 +1,7 @@
 -- Judges found defects against known ones.
 local Detection = require "thermolua.detection.result"
 local core = require "thermolua.core"
+local errors = require "thermolua.api.errors"
 local images = require "thermolua.images"
 local metrics = require "thermolua.metrics"
 local rectangle = require "thermolua.rectangle"
@@ -17,6 +18,18 @@ local types = require "thermolua.api.types"
 
 local COLUMNS = { "label", "found", { key = "iou", decimals = 2 }, { key = "snr", decimals = 2 } }
 
+---@param score tl.Score
+---@return string
+local function headline(score)
+  local counts = ("%d found, %d missed, %d false"):format(
+    score.hits,
+    score.misses,
+    score.false_alarms
+  )
+  return counts
+    .. (score.median_iou and "; median IoU " .. text.number("%.2f", score.median_iou) or "")
+end
+
 local Score = topic.class {
   name = "tl.Score",
   variable = "score",
@@ -30,16 +43,17 @@ local Score = topic.class {
     { "defects", "tl.Match[]", "one for each known defect, by rising label" },
   },
   tostring = function(score)
-    local counts = ("%d found, %d missed, %d false"):format(
-      score.hits,
-      score.misses,
-      score.false_alarms
-    )
-    if not score.median_iou then
-      return counts
-    end
-    local title = counts .. "; median IoU " .. text.number("%.2f", score.median_iou)
-    return tostring(tl.table(COLUMNS, score.defects, { title = title }))
+    return #score.defects > 0 and tostring(score:table()) or headline(score)
+  end,
+}
+
+Score.define {
+  name = "table",
+  summary = "Each known defect's match as a table, to print or to save.",
+  returns = { { "tl.Table", "its title has the counts" } },
+  example = 'tl.metrics.score(tl.detect(seq), labels):table():save "score.csv"',
+  run = function(score)
+    return tl.table(COLUMNS, score.defects, { title = headline(score) })
   end,
 }
 
@@ -114,6 +128,20 @@ local function median_iou(matches)
   return values[1] and (values[(#values + 1) // 2] + values[#values // 2 + 1]) / 2
 end
 
+---Labels that leave some defect without a sound ring can still be matched, so that is no error.
+---@param matches tl.Match[]
+---@param map tl.Tensor
+---@param labels tl.Tensor
+local function add_ring_snr(matches, map, labels)
+  local measured, snr = pcall(metrics.snr, map, labels, { background = "ring" })
+  if errors.is_interrupt(snr) then
+    error(snr, 0)
+  end
+  for _, own in ipairs(matches) do
+    own.snr = measured and snr[own.label] or nil
+  end
+end
+
 ---@param image tl.Tensor
 ---@return tl.Labelling
 local function labelling(image)
@@ -146,11 +174,8 @@ topic.define {
     images.check_overlay(labels, found_labels, "the labels")
     local known, found = labelling(labels), labelling(found_labels * (1 - labels:lt(0)))
     local matches, hits = match(known, found, given.least_iou)
-    if is_detection and #matches > 0 then
-      local snr = metrics.snr(source.map, labels, { background = "ring" })
-      for _, own in ipairs(matches) do
-        own.snr = snr[own.label]
-      end
+    if is_detection then
+      add_ring_snr(matches, source.map, labels)
     end
     return Score.new {
       hits = hits,

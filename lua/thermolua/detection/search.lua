@@ -3,7 +3,9 @@ local core = require "thermolua.core"
 local threshold = require "thermolua.detection.threshold"
 local tl = require("thermolua.api").public
 
-local SCALES_PX = { 1.5, 3, 6, 12 }
+local search = { FALSE_ALARMS = 0.01, FINEST_PX = 1.5 }
+
+local SCALES_PX = { search.FINEST_PX, 3, 6, 12 }
 
 -- A coarser scale is searched while the sound area holds this many independent samples of each
 -- image at that scale.
@@ -20,12 +22,13 @@ local SAMPLES_PER_IMAGE = 6
 ---@return tl.Scale[] scales the finest first
 ---@return integer degree of the background
 local function measure_scales(features, progress)
-  local covariates, part, scales = features.covariates, features.part, {}
+  local covariates, part, noisiness = features.covariates, features.part, features.noisiness
+  local scales = {}
   local residuals, sound, degree =
-    core.fit_sound_area(features.images, covariates, part, SCALES_PX[1], progress)
+    core.fit_sound_area(features.images, covariates, part, noisiness, SCALES_PX[1], progress)
   for index, sigma_px in ipairs(SCALES_PX) do
     local squares, channels, noise =
-      core.anomaly_at_scale(residuals, covariates, part, sound, sigma_px)
+      core.anomaly_at_scale(residuals, covariates, part, noisiness, sound, sigma_px)
     if index > 1 and threshold.samples(noise) < SAMPLES_PER_IMAGE * #residuals then
       break
     end
@@ -39,7 +42,7 @@ end
 ---@param false_alarms number the chance of any indication on a sound part
 ---@param progress function|false
 ---@return { map: tl.Tensor, labels: tl.Tensor, threshold: number, defects: tl.Defect[], info: table }
-return function(features, false_alarms, progress)
+function search.run(features, false_alarms, progress)
   local scales, degree = measure_scales(features, progress)
   local area_px, map = features.part:sum(), scales[1].map
   local heights, scores, channels, sigmas = {}, {}, {}, {}
@@ -47,7 +50,7 @@ return function(features, false_alarms, progress)
     heights[index] =
       threshold.for_noise(false_alarms / #scales, #scale.channels, area_px, scale.noise)
     -- One threshold serves every scale: each map is brought to the units of the finest.
-    scores[index] = (scale.map / features.noisiness * (heights[1] / heights[index])):reshape {
+    scores[index] = (scale.map * (heights[1] / heights[index])):reshape {
       1,
       table.unpack(map:shape()),
     }
@@ -71,3 +74,5 @@ return function(features, false_alarms, progress)
   }
   return { map = map, labels = labels, threshold = heights[1], defects = defects, info = info }
 end
+
+return search

@@ -31,7 +31,7 @@ static tl_status parse_type(tl_context *ctx, const char *text, tl_sample_type *t
         return TL_FAIL(ctx, "the NPY header is damaged: it has no valid 'descr'");
     type->big_endian = text[0] == '>';
     type->kind = text[1] == 'f' ? TL_FLOATING : text[1] == 'i' ? TL_SIGNED : TL_UNSIGNED;
-    type->size = strtoul(text + 2, NULL, 10);
+    type->size = tl_size_min(strtoul(text + 2, NULL, 10), UINT8_MAX);
     if (strchr("fiub", text[1]) && tl_sample_is_known(*type))
         return TL_OK;
     return TL_FAIL(ctx, "expected real numbers of up to 64 bits, got %s (dtype %.*s)",

@@ -65,24 +65,35 @@ static bool clip(const tl_selection *selection, size_t row, size_t col, size_t c
     return tl_selects_row(selection, row) && *first < *end;
 }
 
+static void *destination(const tl_selection *selection, size_t index, size_t row, size_t col) {
+    const size_t line = index * selection->rows + row - selection->top;
+    const size_t item = line * selection->cols + col - selection->left;
+    return (char *)selection->data + item * tl_dtype_size(selection->dtype);
+}
+
+/* Whether the samples are already as the selection wants them. */
+static bool need_no_change(const tl_selection *selection, tl_samples samples) {
+    return samples.type.kind == TL_FLOATING &&
+           samples.type.size == tl_dtype_size(selection->dtype) &&
+           samples.type.big_endian == TL_HOST_IS_BIG_ENDIAN &&
+           samples.stride == samples.type.size && selection->scale == 1 && selection->offset == 0;
+}
+
 void tl_store_values(const tl_selection *selection, size_t index, size_t row, size_t col,
                      const double *values, size_t count) {
     size_t first, end;
     if (!clip(selection, row, col, count, &first, &end))
         return;
-    const size_t line = index * selection->rows + row - selection->top;
-    const size_t at = line * selection->cols + first - selection->left;
     /* Adding -0.0 changes no number, whereas adding 0.0 would lose the sign of a zero. */
     const double scale = selection->scale, offset = selection->offset ? selection->offset : -0.0;
-    float *narrow = selection->data;
-    double *wide = selection->data;
+    void *out = destination(selection, index, row, first);
     values += first - col;
     if (selection->dtype == TL_FLOAT32)
         for (size_t i = 0; i < end - first; i++)
-            narrow[at + i] = (float)(values[i] * scale + offset);
+            ((float *)out)[i] = (float)(values[i] * scale + offset);
     else
         for (size_t i = 0; i < end - first; i++)
-            wide[at + i] = values[i] * scale + offset;
+            ((double *)out)[i] = values[i] * scale + offset;
 }
 
 void tl_store_samples(const tl_selection *selection, size_t index, size_t row, size_t col,
@@ -91,6 +102,11 @@ void tl_store_samples(const tl_selection *selection, size_t index, size_t row, s
     size_t first, end;
     if (!clip(selection, row, col, samples.count, &first, &end))
         return;
+    if (need_no_change(selection, samples)) {
+        memcpy(destination(selection, index, row, first),
+               samples.bytes + (first - col) * samples.stride, (end - first) * samples.stride);
+        return;
+    }
     for (; first < end; first += RUN) {
         double values[RUN];
         tl_samples run = samples;

@@ -50,7 +50,22 @@ __attribute__((always_inline)) static inline void decode(tl_samples samples, siz
                              samples.type.kind, size);
 }
 
+/* What most cameras write, in a loop that the compiler turns into vector instructions. */
+static void decode_counts(const unsigned char *restrict bytes, size_t count,
+                          double *restrict values) {
+    for (size_t i = 0; i < count; i++) {
+        uint16_t counts;
+        memcpy(&counts, bytes + i * sizeof counts, sizeof counts);
+        values[i] = counts;
+    }
+}
+
 void tl_samples_decode(tl_samples samples, double *values) {
+    if (samples.type.kind == TL_UNSIGNED && samples.type.size == 2 && samples.stride == 2 &&
+        samples.type.big_endian == TL_HOST_IS_BIG_ENDIAN) {
+        decode_counts(samples.bytes, samples.count, values);
+        return;
+    }
     switch (samples.type.size) {
     case 1: decode(samples, 1, values); break;
     case 2: decode(samples, 2, values); break;

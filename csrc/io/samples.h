@@ -8,7 +8,7 @@ typedef enum { TL_UNSIGNED, TL_SIGNED, TL_FLOATING } tl_sample_kind;
 
 typedef struct {
     tl_sample_kind kind;
-    size_t size; /* bytes */
+    unsigned size; /* bytes */
     bool big_endian;
 } tl_sample_type;
 

@@ -75,9 +75,16 @@ static tl_status add_page(tl_context *ctx, TIFF *handle, page_survey *survey) {
     return tl_list_append(ctx, &kind->directories, &directory, sizeof directory);
 }
 
+/* A few pages more than are wanted, all alike, show that they are no thumbnails. */
+static bool has_enough(const page_survey *survey, size_t frame_limit) {
+    enum { SPARE_PAGES = 8 };
+    return survey->kind_count == 1 &&
+           survey->kinds[0].directories.count >= tl_size_add(frame_limit, SPARE_PAGES);
+}
+
 static tl_status survey_pages(tl_context *ctx, TIFF *handle, const tl_file *file,
-                              page_survey *survey) {
-    for (bool more = true; more && !survey->cut_short;) {
+                              size_t frame_limit, page_survey *survey) {
+    for (bool more = true; more && !survey->cut_short && !has_enough(survey, frame_limit);) {
         TL_TRY(tl_poll(ctx));
         if (!ends_within(handle, file)) {
             survey->cut_short = true;
@@ -155,7 +162,7 @@ static tl_status describe(tl_context *ctx, const tl_file *file, const tl_read_op
     /* m: no memory map, which a shrinking file turns into a crash. O: strip tables on demand. */
     TL_TRY(tl_tiff_open(ctx, file->descriptor, "rmO", &stack->tiff));
     page_survey survey = {0};
-    TL_TRY(survey_pages(ctx, stack->tiff->handle, file, &survey));
+    TL_TRY(survey_pages(ctx, stack->tiff->handle, file, options->frame_limit, &survey));
     stack->frames = commonest_kind(&survey);
     description->frames = stack->frames.directories.count;
     if (description->frames == 0)

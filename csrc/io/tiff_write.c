@@ -27,7 +27,7 @@ static tl_status write_page(tl_context *ctx, const tl_tiff *tiff, const tl_tenso
                             size_t frame) {
     const tl_frame_counts counts = tl_frames_of(t->shape);
     const size_t size = tl_dtype_size(t->dtype), row_bytes = counts.cols * size;
-    const size_t strip_rows = tl_size_min(tl_size_blocks(STRIP_BYTES, row_bytes), counts.rows);
+    const size_t strip_rows = tl_size_min(STRIP_BYTES / size / counts.cols + 1, counts.rows);
     errno = 0;
     if (!set_page_fields(tiff->handle, counts, size, strip_rows))
         return explain(ctx, tiff);

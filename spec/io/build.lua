@@ -1,4 +1,4 @@
--- Files built byte by byte, without the library's writers: for the specs, and as the fuzzers' seeds.
+-- Files built byte by byte, without the library's writers, for the specs and the fuzzers' seeds.
 -- A frame is a list of rows. `code` is a letter of string.pack, such as "I2" or "f".
 local build = {}
 
@@ -252,7 +252,8 @@ function build.fff(frame, block)
   local pixels = string.pack("c32", string.pack(order .. "I2I2I2", 2, #frame[1], #frame))
     .. (block.payload or build.pack(order .. "I2", frame))
   local camera, directory, at = flir_camera(block, order), "", 64 + 3 * 32
-  for _, entry in ipairs { { 0x20, #camera }, { 1, #pixels }, { 0x22, block.extra_size or #extra } } do
+  local entries = { { 0x20, #camera }, { 1, #pixels }, { 0x22, block.extra_size or #extra } }
+  for _, entry in ipairs(entries) do
     directory = directory
       .. string.pack("c32", string.pack(">I2I2I8I4I4", entry[1], 0, 0, at, entry[2]))
     at = at + entry[2]

@@ -122,13 +122,26 @@ describe("reading TIFF", function()
 
   it("names a frame that is cut short, and takes the whole ones on request", function()
     local whole = build.tiff(pages "<I2")
-    for _, bytes in ipairs { whole:sub(1, -2), whole:sub(1, -60), build.imagej(frames, 4):sub(1, -2) } do
+    local cut = { whole:sub(1, -2), whole:sub(1, -60), build.imagej(frames, 4):sub(1, -2) }
+    for _, bytes in ipairs(cut) do
       check.refused(bytes, "frame 4 is cut short", "whole_frames")
       local seq = check.read(bytes, { whole_frames = true })
       assert.same({ table.unpack(frames, 1, 3) }, seq.frames:totable())
       check.noted(seq, "frame 4 is cut short")
       assert.equal(3, #check.read(bytes, { frames = { 1, 3 } }).frames)
     end
+  end)
+
+  it("looks no further than it must for the first frames", function()
+    local list = {}
+    for index, frame in ipairs(build.frames(30, 3, 5)) do
+      list[index] = build.page(frame, "<I2")
+    end
+    for index = 20, 30 do
+      list[index] = build.page(build.frames(1, index, 1)[1], "<I2")
+    end
+    check.refused(build.tiff(list), "one size and type")
+    assert.same(frames, check.read(build.tiff(list), { frames = { 1, 4 } }).frames:totable())
   end)
 
   it("names a frame whose compressed data is damaged", function()

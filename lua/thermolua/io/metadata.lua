@@ -48,7 +48,7 @@ function metadata.apply(file)
   end
   local record = options.record(FIELDS)
   local stored = types.check(record, options.pick(FIELDS, document), file.path .. ": the metadata")
-  -- A TIFF that is cut short keeps its first frames. Any other difference is another program's edit.
+  -- A TIFF may have been counted only in part. Any other difference is another program's edit.
   local count = stored.times and #stored.times or file.frames
   if count < file.frames or (count > file.frames and file.format ~= "TIFF") then
     stored.times, stored.prepared = nil, nil

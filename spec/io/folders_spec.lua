@@ -143,6 +143,8 @@ describe("reading many files", function()
     refused(folder_of { ["1.npy"] = "", ["2.npy"] = 2 }, {}, "1.npy: the file is empty")
     refused(folder_of { ["1.npy"] = 1, ["2.npy"] = frame(2):sub(1, -2) }, {}, "2.npy", "cut short")
     refused(folder_of { ["1.jpg"] = "\xFF\xD8\xFF" }, {}, "JPEG")
+    local jpegs = { ["1.jpg"] = "\xFF\xD8\xFF", ["2.jpg"] = "\xFF\xD8\xFF", ["labels.npy"] = 1 }
+    refused(folder_of(jpegs), {}, "JPEG")
     refused(folder_of {}, {}, "no files")
   end)
 

@@ -86,14 +86,15 @@ end
 local function main_series(path, paths, settings)
   local ranked = ranked_series(paths, settings)
   local best, rivals = ranked[1], {}
-  if best.frames == 0 then
-    errors.raise("%s: no file here can be read; %s: %s", path, names.base(best.path), best.problem)
-  end
   for _, series in ipairs(ranked) do
+    -- A lone picture beside a series that is refused, such as one of JPEGs, is not the recording.
+    if series.problem and (best.frames == 0 or (best.frames <= 1 and #series.paths > 1)) then
+      errors.raise("%s: %s", series.path, series.problem)
+    end
     local lone_picture = series.frames <= 1 and best.frames > 1
     if
-      series.stacks
-      or series == best
+      series == best
+      or (series.stacks and best.stacks)
       or (series.frames * CLEAR_LEAD > best.frames and not lone_picture)
     then
       local more = #series.paths > 1 and (" (%d files)"):format(#series.paths) or ""

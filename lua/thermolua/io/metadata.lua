@@ -1,5 +1,4 @@
 -- What our TIFF and MAT files keep of a sequence besides its frames (see docs/formats.md).
-local errors = require "thermolua.api.errors"
 local json = require "thermolua.json"
 local options = require "thermolua.api.options"
 local types = require "thermolua.api.types"
@@ -44,7 +43,7 @@ function metadata.apply(file)
   end
   local document, problem = json.parse(file.metadata, FORMAT, file.path)
   if not document then
-    errors.raise("%s", problem)
+    error(problem, 0)
   end
   local record = options.record(FIELDS)
   local stored = types.check(record, options.pick(FIELDS, document), file.path .. ": the metadata")

@@ -113,10 +113,14 @@ end
 local function counters(paths)
   local first, last = split(paths[1]), split(paths[#paths])
   local before, after
-  for start, digits, stop in first:gmatch "()(%d+)()" do
-    if not before and digits ~= last:match("^%d+", start) then
-      before, after = first:sub(1, start - 1), first:sub(stop)
+  local passed = ""
+  for gap, digits in first:gmatch "(%D*)(%d+)" do
+    passed = passed .. gap
+    if digits ~= last:match("^%d+", #passed + 1) then
+      before, after = passed, first:sub(#passed + #digits + 1)
+      break
     end
+    passed = passed .. digits
   end
   local numbers = {}
   for index, path in ipairs(before and paths or {}) do

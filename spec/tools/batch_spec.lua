@@ -35,7 +35,7 @@ describe("a batch", function()
   end
 
   local function shell(line)
-    return support.run(("cd %s && %s"):format(support.quote(folder), line))
+    return example.inside(folder, support.run, line)
   end
 
   it("gives the figures of tl.sweep, and an index that links to each unit's files", function()
@@ -102,7 +102,7 @@ describe("a batch", function()
     assert.same({ done = 1, failed = 2, ["to do"] = 0 }, data.counts)
     assert.matches("broken.tif", data.problems[1])
     assert.matches("missing.tif", data.problems[2])
-    assert.equal(#tl.detect(example.plate()).defects, data.rows[3].found)
+    assert.equal(#tl.detect((example.plate())).defects, data.rows[3].found)
     local written = summaries(job.out)
     assert.not_matches("<script>", written["index.html"])
     assert.matches("\n'=<script>,", written["summary.csv"])

@@ -12,7 +12,7 @@ describe("the command", function()
   end)
 
   local function shell(line)
-    return support.run(("cd %s && %s"):format(support.quote(folder), line))
+    return example.inside(folder, support.run, line)
   end
 
   local function succeeds(words)

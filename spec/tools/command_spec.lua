@@ -94,7 +94,7 @@ describe("the command", function()
 
     it("checks labels and targets before it trains, and writes over no input", function()
       local endless = " --method gpct --steps 100000000 "
-      tl.save(folder .. "/small.tif", tl.zeros { 4, 4 } + 1)
+      tl.save(folder .. "/small.tif", select(2, example.plate()):slice(1, 1, 30))
       fails(1, "labels", "analyze plate.tif --labels small.tif" .. endless)
       fails(1, "labels.tif", "analyze plate.tif --out labels.tif/results" .. endless)
       fails(1, "never overwritten", "analyze plate.tif --save-gan plate.tif" .. endless)

@@ -72,9 +72,23 @@ static tl_status open_raster(tl_context *ctx, const tl_page *page, cairo_t **pen
     return TL_OK;
 }
 
+static tl_status check_vector_size(tl_context *ctx, const tl_page *page) {
+    size_t points = 0;
+    for (size_t i = 0; i < page->count; i++) {
+        const tl_element *element = &page->elements[i];
+        const size_t weight = element->kind == TL_DOTS ? TL_POINTS_PER_DOT : 1;
+        points = tl_size_add(points, tl_size_mul(element->points.rows, weight));
+    }
+    if (points > TL_MAX_VECTOR_POINTS)
+        return TL_FAIL(ctx, "an SVG or PDF holds about %d dots, or %d points of lines; save as PNG",
+                       TL_MAX_VECTOR_POINTS / TL_POINTS_PER_DOT, TL_MAX_VECTOR_POINTS);
+    return TL_OK;
+}
+
 static tl_status open_page(tl_context *ctx, const tl_page *page, outlet *out, cairo_t **pen) {
     if (page->format == TL_PNG)
         return open_raster(ctx, page, pen);
+    TL_TRY(check_vector_size(ctx, page));
     cairo_surface_t *surface =
         page->format == TL_SVG
             ? cairo_svg_surface_create_for_stream(write_bytes, out, page->width, page->height)

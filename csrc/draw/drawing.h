@@ -14,6 +14,8 @@ typedef enum { TL_LINE, TL_POLYGON, TL_DOTS, TL_TEXT, TL_PICTURE } tl_element_ki
 enum {
     TL_MAX_PAGE_SIDE = 30000, /* points, or the pixels of a PNG */
     TL_MAX_PAGE_PIXELS = 100000000,
+    TL_MAX_VECTOR_POINTS = 1000000, /* on an SVG or PDF page, where a dot counts as several */
+    TL_POINTS_PER_DOT = 5,
     TL_MAX_PICTURE_SIDE = 2048,
     TL_MAX_POLYGON_POINTS = 10000,
     TL_MAX_TEXT_BYTES = 2000

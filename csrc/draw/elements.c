@@ -23,22 +23,41 @@ static bool is_finite(point p) {
     return isfinite(p.x) && isfinite(p.y);
 }
 
-static double within_reach(double coordinate) {
-    return fmax(-REACH, fmin(REACH, coordinate));
+typedef struct {
+    double low, high;
+} interval;
+
+typedef struct {
+    interval x, y;
+} region;
+
+/* Where the element may show, with a margin that hides whatever is pushed to its edge. */
+static region region_of(const tl_element *element) {
+    if (!element->clipped)
+        return (region){{-REACH, REACH}, {-REACH, REACH}};
+    const tl_rectangle box = element->box;
+    const double margin = element->width + 1;
+    return (region){{box.x - margin, box.x + box.width + margin},
+                    {box.y - margin, box.y + box.height + margin}};
 }
 
-/* Slides one end of a segment along it, until its coordinate u is within reach. */
-static void pull_in(double *u, double *v, double other_u, double other_v) {
-    const double edge = within_reach(*u);
-    if (edge != *u && edge != within_reach(other_u))
+static double clamp(double coordinate, interval allowed) {
+    return fmax(allowed.low, fmin(allowed.high, coordinate));
+}
+
+/* Slides one end of a segment along it, until its coordinate u is allowed. */
+static void pull_in(double *u, double *v, double other_u, double other_v, interval allowed) {
+    const double edge = clamp(*u, allowed);
+    if (edge != *u && edge != clamp(other_u, allowed))
         *v = other_v + (*v - other_v) * ((edge - other_u) / (*u - other_u));
     *u = edge;
 }
 
-static point reachable_end(point end, point other) {
-    pull_in(&end.x, &end.y, other.x, other.y);
-    pull_in(&end.y, &end.x, other.y, other.x);
-    return (point){within_reach(end.x), within_reach(end.y)};
+/* Cairo would work out every dash of what it then clips away. */
+static point visible_end(point end, point other, region visible) {
+    pull_in(&end.x, &end.y, other.x, other.y, visible.x);
+    pull_in(&end.y, &end.x, other.y, other.x, visible.y);
+    return (point){clamp(end.x, visible.x), clamp(end.y, visible.y)};
 }
 
 static tl_status draw_line(const tl_context *ctx, cairo_t *pen, const tl_element *line) {
@@ -47,6 +66,7 @@ static tl_status draw_line(const tl_context *ctx, cairo_t *pen, const tl_element
     cairo_set_line_width(pen, line->width);
     cairo_set_line_cap(pen, CAIRO_LINE_CAP_ROUND);
     cairo_set_line_join(pen, CAIRO_LINE_JOIN_ROUND);
+    const region visible = region_of(line);
     point pen_at = {NAN, NAN};
     for (size_t i = 0, segments = 0; i < line->points.rows; i++) {
         const point b = point_at(line->points, i), before = point_at(line->points, i - 1);
@@ -54,7 +74,7 @@ static tl_status draw_line(const tl_context *ctx, cairo_t *pen, const tl_element
         const point a = alone ? b : before;
         if (!is_finite(a) || !is_finite(b))
             continue;
-        const point from = reachable_end(a, b), to = reachable_end(b, a);
+        const point from = visible_end(a, b, visible), to = visible_end(b, a, visible);
         if (!cairo_has_current_point(pen) || from.x != pen_at.x || from.y != pen_at.y)
             cairo_move_to(pen, from.x, from.y);
         cairo_line_to(pen, to.x, to.y);
@@ -69,10 +89,11 @@ static tl_status draw_line(const tl_context *ctx, cairo_t *pen, const tl_element
 }
 
 static tl_status draw_polygon(cairo_t *pen, const tl_element *polygon) {
+    const interval reach = {-REACH, REACH};
     for (size_t i = 0; i < polygon->points.rows; i++) {
         const point p = point_at(polygon->points, i);
         if (is_finite(p))
-            cairo_line_to(pen, within_reach(p.x), within_reach(p.y));
+            cairo_line_to(pen, clamp(p.x, reach), clamp(p.y, reach));
     }
     cairo_fill(pen);
     return TL_OK;

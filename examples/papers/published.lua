@@ -1,4 +1,4 @@
--- The figures that the two papers print: one run each, on their own specimens, which are not public.
+-- The figures that the two papers print: one run each, on specimens that are not public.
 --   GMLT:  "Data-Augmented Manifold Learning Thermography for Defect Detection and Evaluation of
 --          Polymer Composites"
 --   GKPCT: "Enhanced Defect Detection in Carbon Fiber Reinforced Polymer Composites via Generative

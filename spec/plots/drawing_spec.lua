@@ -94,6 +94,16 @@ describe("encode_page", function()
     assert.not_equal(line(100), line(1))
   end)
 
+  it("draws nothing of a line that passes its clip by", function()
+    local function clipped(points)
+      local box = { x = 10, y = 10, width = 10, height = 10 }
+      return encode { kind = "line", points = tl.tensor(points), box = box }
+    end
+    local blank = clipped { { NAN, NAN } }
+    assert.equal(blank, clipped { { -100, 15 }, { 15, -100 }, { 200, 12 }, { 12, 200 } })
+    assert.not_equal(blank, clipped { { -100, 15 }, { 200, 12 } })
+  end)
+
   it("takes any coordinates in every format", function()
     local wild = tl.tensor { { 1, 1 }, { 1e308, -1e308 }, { -1e308, 5 }, { NAN, 2 }, { 3, INF } }
     for format, magic in pairs { png = "\x89PNG", svg = "<?xm", pdf = "%PDF" } do

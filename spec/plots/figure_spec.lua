@@ -158,6 +158,8 @@ describe("a figure", function()
     refuses(".png, .svg or .pdf", figure.save, figure, folder .. "/a.jpg")
     local poster = tl.plot.line({ 1 }, { width = 2000 })
     refuses("lower the dpi", poster.save, poster, folder .. "/c.png", { dpi = 1200 })
+    local cloud = tl.plot.scatter { x = tl.zeros { 200001 }, y = tl.zeros { 200001 } }
+    refuses("save as PNG", cloud.save, cloud, folder .. "/c.svg")
     assert.same({ "a.png", "a.svg", "b" }, support.list(folder))
   end)
 

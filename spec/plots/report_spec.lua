@@ -58,7 +58,7 @@ describe("tl.inspect", function()
 
   it("records the version, the options and the input's checksum", function()
     assert.equal(sha256sum("sha256sum <" .. support.quote(path)), inspection.input.sha256)
-    for _, words in ipairs { inspection.input.sha256, "thermolua " .. tl.version, "<dd>cfrp</dd>" } do
+    for _, words in ipairs { inspection.input.sha256, "thermolua " .. tl.version, ">cfrp<" } do
       assert.matches(words, page, 1, true)
     end
     for name in pairs(found.options) do

@@ -93,8 +93,12 @@ local function new_series(given, index)
       errors.raise("series %d has %d values in y, but %d in %s", index, count, #given[key], key)
     end
   end
-  if given.spread and count > MOST_IN_BAND then
-    errors.raise("a series with a spread holds at most %d points, got %d", MOST_IN_BAND, count)
+  if (given.spread or given.dashed) and count > MOST_IN_BAND then
+    errors.raise(
+      "a series with a spread or dashes holds at most %d points, got %d",
+      MOST_IN_BAND,
+      count
+    )
   end
   for place, label in ipairs(given.labels or {}) do
     given.labels[place] = tostring(label)
@@ -182,7 +186,7 @@ topic.define {
 topic.define {
   name = "tl.plot.density",
   summary = "The density of each series' values, as tl.kde estimates it.",
-  details = "A series is { values, name, color }. Each has an area of 1; NaN and infinity are left out.",
+  details = "A series is { values, name, color }. NaN and infinity are left out.",
   arguments = {
     {
       "series",

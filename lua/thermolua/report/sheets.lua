@@ -7,7 +7,11 @@ local results = require "thermolua.plot.results"
 
 local IMAGE_SIZE = 180
 
----@alias tl.SheetPlan { method: string, heading: string, options: table, choose?: fun(result: tl.Result): integer[] }
+---@class tl.SheetPlan
+---@field method string
+---@field heading string
+---@field options table<string, any>
+---@field choose? fun(result: tl.Result): integer[] the images to show; by default all
 
 ---@type tl.SheetPlan[]
 local SHEETS = {

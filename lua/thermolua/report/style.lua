@@ -6,7 +6,8 @@ body {
   max-width: 920px; margin: 2.2em auto; padding: 0 1.2em;
 }
 h1 { font-size: 1.7em; line-height: 1.2; margin: .1em 0 .5em; overflow-wrap: anywhere; }
-h2 { font-size: 1.2em; margin: 1.7em 0 .6em; padding-bottom: .2em; border-bottom: 1px solid var(--rule); }
+h2 { font-size: 1.2em; margin: 1.7em 0 .6em; padding-bottom: .2em; }
+h2, th, td { border-bottom: 1px solid var(--rule); }
 h3 { font-size: 1em; margin: 1em 0 .1em; }
 h2, h3, h2 + .note, h3 + .note, caption { break-after: avoid; }
 p { margin: .4em 0; overflow-wrap: anywhere; }
@@ -16,11 +17,11 @@ p { margin: .4em 0; overflow-wrap: anywhere; }
 .verdict strong { font-size: 1.2em; }
 img { display: block; max-width: 100%; margin: .4em auto; break-inside: avoid; }
 .wide { overflow-x: auto; }
-table { border-collapse: collapse; width: 100%; font-size: .9em; font-variant-numeric: tabular-nums; }
-th, td { padding: .25em .6em; text-align: left; vertical-align: top; border-bottom: 1px solid var(--rule); }
+table { border-collapse: collapse; width: 100%; font-size: .9em; }
+th, td { padding: .25em .6em; text-align: left; vertical-align: top; }
 th { vertical-align: bottom; border-bottom-color: var(--muted); }
 .number { text-align: right; }
-td.number { white-space: nowrap; }
+td.number { white-space: nowrap; font-variant-numeric: tabular-nums; }
 .cards > div { display: inline-block; vertical-align: top; width: 32.6%; min-width: 200px; }
 .cards img { width: 100%; }
 tr, dl > div, .cards > div, .whole { break-inside: avoid; }
@@ -28,7 +29,10 @@ dl { margin: .4em 0; font-size: .9em; }
 dl > div { display: flex; gap: 1em; padding: .1em 0; }
 dt { flex: 0 0 10em; color: var(--muted); }
 dt, dd { margin: 0; overflow-wrap: anywhere; }
-@page { margin: 15mm 14mm; @bottom-right { content: counter(page) " / " counter(pages); font: 8pt sans-serif; } }
+@page {
+  margin: 15mm 14mm;
+  @bottom-right { content: counter(page) " / " counter(pages); font: 8pt sans-serif; }
+}
 @media print {
   body { font-size: 9.5pt; max-width: none; margin: 0; padding: 0; }
   img { max-height: 125mm; }

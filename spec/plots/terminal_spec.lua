@@ -64,7 +64,8 @@ describe(":show()", function()
     end
   end)
 
-  it("uses colour on a terminal, unless told not to", function()
+  -- Left out under the sanitizers, which find fault with `script` itself.
+  it("uses colour on a terminal, unless told not to #slow", function()
     local function coloured(settings)
       local lua = "lua5.4 -l tl=thermolua -e 'tl.randn{4, 4}:show()'"
       local shown = support.run { "script", "-qec", settings .. " " .. lua, "/dev/null" }

@@ -82,19 +82,19 @@ function sections.table(found)
 end
 
 ---Cooling after a flash is a straight line on log scales, from which a defect departs.
----@param defect tl.Defect
+---@param id integer
+---@param curve tl.DepthCurve
 ---@param seq tl.Sequence
 ---@return tl.Figure
-local function curves_of(defect, seq)
-  local curve, unit =
-    defect.curve, seq.unit and (" (%s)"):format(seq.unit == "C" and "°C" or seq.unit) or ""
+local function curves_of(id, curve, seq)
+  local unit = seq.unit and (" (%s)"):format(seq.unit == "C" and "°C" or seq.unit) or ""
   local rises = seq.prepared ~= nil and seq.prepared.cold_frames > 0
   local log_time = curve.times ~= nil and curve.times[1] > 0
   local cooling = tl.plot.line({
     { x = curve.times, y = curve.defect, name = "defect", color = DEFECT_COLOR },
     { x = curve.times, y = curve.surroundings, name = "sound", color = SOUND_COLOR, dashed = true },
   }, {
-    title = ("No. %d"):format(defect.id),
+    title = ("No. %d"):format(id),
     y_label = (rises and "rise" or "value") .. unit,
     x_log = log_time,
     y_log = log_time and rises and curve.surroundings:min() > 0 and curve.defect:min() > 0,
@@ -120,7 +120,8 @@ function sections.curves(work)
     local defect = defects[index]
     if defect.curve then
       local description = ("The cooling of indication %d and of its surroundings"):format(defect.id)
-      cards[#cards + 1] = html.wrap("div", html.figure(curves_of(defect, work.seq), description))
+      cards[#cards + 1] =
+        html.wrap("div", html.figure(curves_of(defect.id, defect.curve, work.seq), description))
     end
   end
   local rest = #defects > MOST_CURVES and (" The first %d are shown."):format(MOST_CURVES) or ""

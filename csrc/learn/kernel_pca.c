@@ -26,8 +26,8 @@ enum { SPARE_COMPONENTS = 2 };
  * error. */
 static const double TOLERANCE = 0.008;
 
-/* Multiply-adds in float32 that one attempt may take unasked: some tens of seconds. */
-static const double MOST_WORK = 3e12;
+/* Multiply-adds in float32 that one attempt may take unasked: ten or twenty seconds. */
+static const double MOST_WORK = 1.5e12;
 
 typedef struct {
     tl_kernel_problem problem;

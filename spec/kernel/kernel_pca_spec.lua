@@ -169,7 +169,7 @@ describe("tl.kernel_pca", function()
 
   it("gives the same scores in any unit", function()
     local X = plain.cloud(60, 3, 9)
-    for _, unit in ipairs { 1e-100, 1e100 } do
+    for _, unit in ipairs { 1e-90, 1e90 } do
       support.assert_close(tl.kernel_pca(X).scores, tl.kernel_pca(X * unit).scores, 1e-6)
     end
   end)

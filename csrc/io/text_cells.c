@@ -66,7 +66,7 @@ static char decimal_mark_of(const tl_cell *cell, tl_dialect dialect) {
     for (const char *c = cell->text; !dialect.decimal && c < cell->end; c++)
         if (*c == '.' || *c == ',')
             mark = *c;
-    return mark ? mark : '.';
+    return (char)(mark ? mark : '.');
 }
 
 /* Copies the cell without what only people need: a typographic minus, and groups of thousands. */

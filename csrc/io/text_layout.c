@@ -86,21 +86,21 @@ static tl_status choose_decimal(tl_context *ctx, row_range rows, tl_description 
 
 /* Cells along a row or down a column, for a look at whether they number something. */
 typedef struct {
-    const tl_cell *cell[TL_SAMPLE_CELLS];
+    tl_cell cell[TL_SAMPLE_CELLS];
     size_t count;
 } run;
 
 static run along(const tl_sample_row *row, size_t from) {
     run cells = {.count = 0};
     for (size_t i = from; i < tl_size_min(row->count, row->tally.cells - row->tally.trailing); i++)
-        cells.cell[cells.count++] = &row->cell[i];
+        cells.cell[cells.count++] = row->cell[i];
     return cells;
 }
 
 static run down(row_range rows, size_t column) {
     run cells = {.count = 0};
     for (const tl_sample_row *row = rows.first; row < rows.end && column < row->count; row++)
-        cells.cell[cells.count++] = &row->cell[column];
+        cells.cell[cells.count++] = row->cell[column];
     return cells;
 }
 
@@ -109,7 +109,7 @@ static run down(row_range rows, size_t column) {
 static size_t counting_length(run cells) {
     size_t length = 0;
     for (size_t i = 0, step = 0; i < cells.count; i++, step++) {
-        const double value = cells.cell[i]->value, start = cells.cell[0]->value;
+        const double value = cells.cell[i].value, start = cells.cell[0].value;
         step = value == start ? 0 : step;
         if (value != floor(start) + (double)step)
             return 0;
@@ -121,27 +121,27 @@ static size_t counting_length(run cells) {
 /* Whether the steps are equal, but for rounding. */
 static bool is_ramp(run cells) {
     for (size_t i = 2; i < cells.count; i++) {
-        const double first = cells.cell[1]->value - cells.cell[0]->value;
-        if (!(fabs(cells.cell[i]->value - cells.cell[i - 1]->value - first) <= fabs(first) / 20))
+        const double first = cells.cell[1].value - cells.cell[0].value;
+        if (!(fabs(cells.cell[i].value - cells.cell[i - 1].value - first) <= fabs(first) / 20))
             return false;
     }
     return cells.count > 2;
 }
 
 static bool is_scale(run cells) {
-    return is_ramp(cells) && cells.cell[0]->value != cells.cell[1]->value;
+    return is_ramp(cells) && cells.cell[0].value != cells.cell[1].value;
 }
 
 /* Whether an edge counts from 0 or 1 while the values beside it do nothing of the kind. */
 static bool seems_numbering(run edge, run beside) {
     size_t fractions = 0;
     for (size_t i = 0; i < beside.count; i++)
-        fractions += beside.cell[i]->mark != 0;
+        fractions += beside.cell[i].mark != 0;
     const size_t length = counting_length(edge);
     if (length < SHORT_RUN || beside.count == 0 ||
-        (edge.cell[0]->value != 0 && edge.cell[0]->value != 1))
+        (edge.cell[0].value != 0 && edge.cell[0].value != 1))
         return false;
-    if (!edge.cell[1]->mark && 2 * fractions > beside.count)
+    if (!edge.cell[1].mark && 2 * fractions > beside.count)
         return true;
     return length >= LONG_RUN && !is_ramp(beside);
 }
@@ -223,6 +223,18 @@ static tl_status report_numbering(tl_context *ctx, numbered_edges edges, size_t 
     return TL_OK;
 }
 
+/* A spreadsheet pads a title such as "640,480" with separators, until it is as wide as a row. */
+static tl_status refuse_padded_title(tl_context *ctx, row_range rows, size_t cols) {
+    const size_t numbers = rows.first->tally.numbers;
+    if (rows.first->tally.trailing < tl_size_max(2, cols / 2) || rows.first + 1 == rows.end ||
+        numbers >= cols || rows.first[1].tally.numbers < cols)
+        return TL_OK;
+    return TL_FAIL(ctx,
+                   "line %zu: expected %zu values as in the next row, got %zu; if this line is a "
+                   "title, remove it",
+                   rows.first->line, cols, numbers);
+}
+
 tl_status tl_text_layout_find(tl_context *ctx, const tl_file *file, const tl_read_options *options,
                               tl_description *description, tl_text_layout *layout) {
     TL_SCRATCH(ctx, tl_text_sample, sample, 1);
@@ -247,5 +259,6 @@ tl_status tl_text_layout_find(tl_context *ctx, const tl_file *file, const tl_rea
     if (layout->cols == 0 || (edges.top && sample->count == 1))
         return TL_FAIL(ctx, "line %zu: the table holds no values beside its numbering",
                        rows.first->line);
+    TL_TRY(refuse_padded_title(ctx, rows, layout->cols));
     return decimal ? TL_OK : choose_decimal(ctx, rows, description, layout);
 }

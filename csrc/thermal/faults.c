@@ -50,23 +50,21 @@ static bool in_short_run(const sensor *s, size_t start, size_t stride, size_t le
            end - first <= (first == 0 || end == length ? 1 : WIDEST_CLUSTER);
 }
 
-static bool is_dead(const sensor *s, size_t pixel) {
-    const float range = range_of(s, pixel);
+static bool is_dead(const sensor *s, size_t x, size_t y) {
+    const float range = range_of(s, y * s->cols + x);
     if (range < 0 || (range > 0 && s->frames < ENOUGH_FRAMES))
         return false;
     const float lively = DEAD_RATIO * fmaxf(range, s->quantum);
     if (lively >= s->usual_range)
         return false;
-    const size_t x = pixel % s->cols, y = pixel / s->cols;
     return in_short_run(s, y * s->cols, 1, s->cols, x, lively) ||
            in_short_run(s, x, s->cols, s->rows, y, lively);
 }
 
 /* Whether all its values lie far outside all those of its neighbours. */
-static bool is_offset(const sensor *s, size_t pixel) {
+static bool is_offset(const sensor *s, size_t x, size_t y) {
     const float *low = s->history.low, *high = s->history.high;
-    const size_t beside =
-        pixel % s->cols ? pixel - 1 : tl_size_min(pixel + 1, s->rows * s->cols - 1);
+    const size_t pixel = y * s->cols + x, beside = x ? pixel - 1 : pixel + (s->cols > 1);
     if (range_of(s, pixel) < 0 || (low[pixel] <= high[beside] && high[pixel] >= low[beside]))
         return false;
     const tl_touching near = tl_pixels_touching(pixel, s->rows, s->cols);
@@ -83,12 +81,13 @@ static bool is_offset(const sensor *s, size_t pixel) {
            gap > highest - lowest + OFFSET_RATIO * (highest_low - lowest);
 }
 
-static tl_pixel_fault judge(const sensor *s, size_t pixel, bool blinks) {
-    if (is_dead(s, pixel))
+static tl_pixel_fault judge(const sensor *s, const bool *blinking, size_t x, size_t y) {
+    const size_t pixel = y * s->cols + x;
+    if (is_dead(s, x, y))
         return TL_PIXEL_DEAD;
-    if (blinks)
+    if (blinking[pixel])
         return TL_PIXEL_BLINKING;
-    if (is_offset(s, pixel))
+    if (is_offset(s, x, y))
         return TL_PIXEL_OFFSET;
     return s->history.missing[pixel] > 0 ? TL_PIXEL_MISSING : TL_PIXEL_GOOD;
 }
@@ -102,8 +101,8 @@ tl_status tl_find_faults(tl_context *ctx, tl_stack stack, tl_frame_list frames,
     TL_SCRATCH(ctx, bool, blinking, tl_stack_pixels(stack));
     TL_TRY(tl_find_blinking(ctx, stack, frames, s.quantum, blinking));
     for (size_t y = 0; y < s.rows; y++) {
-        for (size_t i = y * s.cols; i < (y + 1) * s.cols; i++)
-            faults[i] = judge(&s, i, blinking[i]);
+        for (size_t x = 0; x < s.cols; x++)
+            faults[y * s.cols + x] = judge(&s, blinking, x, y);
         TL_TRY(tl_poll(ctx));
     }
     return TL_OK;

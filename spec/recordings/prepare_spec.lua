@@ -244,7 +244,7 @@ describe("preparing pixels", function()
     end
   end)
 
-  it("sees no fault in noise, however few the frames or coarse the values", function()
+  it("sees no fault in noise, with few frames or coarse values", function()
     for _, count in ipairs { 1, 2, 3, 8, 16, 40 } do
       local noise = tl.randn({ count, 60, 60 }, { seed = count })
       assert.equal(0, tl.sequence(noise):check().dead_pixels)

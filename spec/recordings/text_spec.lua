@@ -94,7 +94,8 @@ describe("a text frame", function()
     ["thousands commas"] = PLAIN:gsub("1023%.5", '"1,023.5"'),
     ["thousands points"] = EUROPEAN:gsub("1023", "1.023"),
     ["thousands spaces"] = EUROPEAN:gsub("1023", "1\u{202F}023"),
-    ["NEC/Avio's layout"] = "\x83\x74\x83\x40\tplate\r\nsize\t4\t3\r\n\r\ny/x\t100\t101\t102\t103\r\n"
+    ["NEC/Avio's layout"] = "\x83\x74\x83\x40\tplate\r\nsize\t4\t3\r\n\r\n"
+      .. "y/x\t100\t101\t102\t103\r\n"
       .. numbered(PLAIN:gsub(",", "\t"), "\t", 50),
     ["FLIR Tools' layout"] = "File:,C:\\a.seq\n\nParameters:,Emissivity:,0.95\n,Distance:,1 m\n\n"
       .. flir_tools(1),
@@ -130,6 +131,7 @@ describe("a text frame", function()
     )
     refuses("20.25;21.5;22.75;1023.5\n" .. PLAIN, "line 1")
     refuses(EUROPEAN:gsub("\n", ";\n"):gsub("22,5;", "") .. "", "line 3, column 4")
+    refuses("4,3,,\n" .. PLAIN, "line 1", "title")
     refuses("Read me\n", "expected a table of numbers", "Read me")
     refuses(utf16(PLAIN, "<I2") .. "\0\xD8a\0", "UTF-16")
   end)
@@ -212,7 +214,7 @@ describe("a text file of many frames", function()
     end)
   end
 
-  it("refuses frames of unequal height, and can leave out a last one that is cut short", function()
+  it("refuses frames of unequal height, and can leave out a short last one", function()
     refuses(
       table.concat({ PLAIN, PLAIN, PLAIN:match "\n(.*)", PLAIN }, "\n"),
       "line 9",

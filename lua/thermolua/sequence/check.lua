@@ -206,7 +206,7 @@ end
 
 sequence.define {
   name = "check",
-  summary = "The recording's size, rate, unit and flash, and what is wrong with its frames and pixels.",
+  summary = "The recording's size, rate, unit and flash, and its faulty frames and pixels.",
   details = "It changes nothing, and sees what seq:prepare would with the same options.",
   options = plan.OPTIONS,
   returns = { { "tl.Health", "plain data that prints as a report" } },

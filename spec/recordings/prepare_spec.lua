@@ -304,7 +304,8 @@ describe("preparing frames", function()
     local path = support.folder() .. "/prepared.tif"
     once:save(path)
     assert.same(once.prepared, tl.read(path):prepare().prepared)
-    for _, again in ipairs { tl.sequence(once.frames, { times = once.times }), timed(once.frames) } do
+    local with_times = tl.sequence(once.frames, { times = once.times })
+    for _, again in ipairs { with_times, timed(once.frames) } do
       assert.equal(0, support.relative_error(once.frames, again:prepare().frames))
       support.assert_close(once.times, again:prepare().times, 1e-3)
     end

@@ -244,7 +244,8 @@ describe("a text header", function()
     assert.is_nil(bare.unit)
     assert.is_nil(bare.times)
     local folder = support.folder()
-    for frame, time in ipairs { "171:23:59:59.950000", "172:00:00:00.000000", "172:00:00:00.075000" } do
+    local stamps = { "171:23:59:59.950000", "172:00:00:00.000000", "172:00:00:00.075000" }
+    for frame, time in ipairs(stamps) do
       local header = ("Units = Temperature (C)\nTime = %s\nTimeSource = Unknown\n\n"):format(time)
       support.write(("%s/a_%d.csv"):format(folder, frame), header .. PLAIN)
     end

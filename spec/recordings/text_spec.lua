@@ -181,6 +181,18 @@ describe("a text frame", function()
     end
   end)
 
+  it("reads the same under a locale with a decimal comma", function()
+    local path = file("0.1234567890123456789012345," .. PLAIN:match "[^\n]*")
+    local expected = tl.load(path):totable()
+    if not (os.setlocale("de_DE.UTF-8", "numeric") or os.setlocale("fr_FR.UTF-8", "numeric")) then
+      return pending "no such locale is installed"
+    end
+    finally(function()
+      os.setlocale("C", "numeric")
+    end)
+    assert.same(expected, tl.load(path):totable())
+  end)
+
   it("reads lines and line ends that straddle its buffer", function()
     for _, ending in ipairs { "\r\n", "\r" } do
       local text = ("7.25," .. ("1.5,"):rep(8) .. "2" .. ending):rep(2000)

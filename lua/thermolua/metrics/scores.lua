@@ -1,4 +1,6 @@
 -- One figure for all the defects together, and one for each: a plain table that prints well.
+local text = require "thermolua.text"
+
 local scores = {}
 
 ---Keyed by "all" and by each defect's label, which may leave gaps.
@@ -29,9 +31,9 @@ end
 ---@return string
 local function score_text(score)
   if type(score) == "table" then
-    return ("%.3g (%s)"):format(score.value, score.name)
+    return ("%s (%s)"):format(text.number("%.3g", score.value), text.line(score.name))
   end
-  return ("%.3g"):format(score)
+  return text.number("%.3g", score)
 end
 
 ---@param title string

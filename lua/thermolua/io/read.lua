@@ -61,19 +61,6 @@ local function unit_and_saturation(file, given)
   return given.unit or unit, saturation and core.from_table({ saturation }, "float32")[1] or nil
 end
 
----Where the pixels that were read lie in the camera's full frame.
----@param file tl.SourceFile
----@param crop? tl.Rectangle
----@return tl.Window?
-local function place_in_full_frame(file, crop)
-  if not crop then
-    return file.window
-  end
-  local outer = file.window or { x = 1, y = 1, bin = 1, rows = file.rows, cols = file.cols }
-  local x, y = outer.x + (crop.x - 1) * outer.bin, outer.y + (crop.y - 1) * outer.bin
-  return { x = x, y = y, bin = outer.bin, rows = outer.rows, cols = outer.cols }
-end
-
 ---@param named string|string[]
 ---@param given table<string, any>
 ---@return tl.Sequence
@@ -107,7 +94,9 @@ local function read(named, given)
     source = origin,
     notes = notes,
     saturation = saturation,
-    window = place_in_full_frame(model, given.crop),
+    window = given.crop
+        and sequence.window_within(model.window, model.rows, model.cols, window.x, window.y, 1)
+      or model.window,
     prepared = #described == 1 and model.prepared or nil,
   })
 end

@@ -1,3 +1,4 @@
+local run_with_decimal_comma = require "spec.support.comma_locale"
 local support = require "spec.support"
 local tl = require "thermolua"
 
@@ -182,15 +183,11 @@ describe("a text frame", function()
   end)
 
   it("reads the same under a locale with a decimal comma", function()
-    local path = file("0.1234567890123456789012345," .. PLAIN:match "[^\n]*")
-    local expected = tl.load(path):totable()
-    if not (os.setlocale("de_DE.UTF-8", "numeric") or os.setlocale("fr_FR.UTF-8", "numeric")) then
-      return pending "no such locale is installed"
-    end
-    finally(function()
-      os.setlocale("C", "numeric")
-    end)
-    assert.same(expected, tl.load(path):totable())
+    local path = file "0.1234567890123456789012345,20.25\n"
+    local code = "local row = tl.load(%q)[1]\n"
+      .. "io.write(tostring(row[1] == 0.1234567890123456789012345 and row[2] == 20.25))"
+    local ran = run_with_decimal_comma(code:format(path))
+    assert.equal("true", ran.stdout .. ran.stderr)
   end)
 
   it("reads lines and line ends that straddle its buffer", function()

@@ -3,6 +3,8 @@
 local tl = require "thermolua"
 
 local COMPONENTS, SEEDS, CLEAR = 6, 3, 0.05
+local SMALL =
+  { shape = "square", x = 40.5, y = 70.5, size_mm = 4, depth_mm = 0.5, resistance = 5e-3 }
 
 local function correlation(a, b)
   a, b = a:to "float64" - a:mean(), b:to "float64" - b:mean()
@@ -55,14 +57,7 @@ end
 for _, plate in ipairs {
   { "specimen2", { preset = "specimen2" } },
   { "random", { preset = "random", seed = 1000 } },
-  {
-    "16 pixels",
-    {
-      defects = {
-        { shape = "square", x = 40.5, y = 70.5, size_mm = 4, depth_mm = 0.5, resistance = 5e-3 },
-      },
-    },
-  },
+  { "16 pixels", { rows = 100, cols = 120, frames = 60, defects = { SMALL } } },
 } do
   local seq, truth = tl.simulate(plate[2])
   add(plate[1] .. " (simulated)", seq, truth.labels)

@@ -31,11 +31,11 @@ static tl_status write_page(tl_context *ctx, const tl_tiff *tiff, const tl_tenso
     errno = 0;
     if (!set_page_fields(tiff->handle, counts, size, strip_rows))
         return explain(ctx, tiff);
-    for (size_t top = 0; top < counts.rows; top += strip_rows) {
+    for (size_t top = 0, number = 0; top < counts.rows; top += strip_rows, number++) {
         TL_TRY(tl_poll(ctx));
         char *strip = (char *)t->data + (frame * counts.rows + top) * row_bytes;
         const size_t bytes = tl_size_min(strip_rows, counts.rows - top) * row_bytes;
-        if (TIFFWriteRawStrip(tiff->handle, top / strip_rows, strip, (tmsize_t)bytes) < 0)
+        if (TIFFWriteRawStrip(tiff->handle, number, strip, (tmsize_t)bytes) < 0)
             return explain(ctx, tiff);
     }
     return TIFFWriteDirectory(tiff->handle) ? TL_OK : explain(ctx, tiff);

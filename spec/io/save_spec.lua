@@ -29,6 +29,11 @@ describe("tl.save", function()
     end
   end)
 
+  it("writes a TIFF page of several strips", function()
+    local t = tl.randn { 2, 300, 1000 }
+    assert.equal(0, (tl.load(saved("t.tif", t)) - t):abs():max())
+  end)
+
   it("writes NPY as NumPy does", function()
     local header = "{'descr': '<f8', 'fortran_order': False, 'shape': (2,)}"
     local padded = header .. (" "):rep(117 - #header) .. "\n"

@@ -1,8 +1,9 @@
 -- Abuses every function, in a process of its own, since a fault may end it.
---   lua5.4 run.lua <faults.so> <log> arguments|callbacks|allocations <rounds> <seed> [name pattern]
+--   lua5.4 run.lua <faults.so> <log> <rounds> <seed> [name pattern]
 -- The examples are run first, to learn a working call of each public and each raw function. Each
 -- call is named in the log before it is made. Lesser faults go to standard error.
-local library, log_path, mode, rounds, seed, pattern = ...
+local library, log_path, pattern = arg[1], arg[2], arg[5]
+local rounds, seed = tonumber(arg[3]), tonumber(arg[4])
 local call_with_faults = assert(package.loadlib(library, "luaopen_faults"))()
 local core = require "thermolua.core"
 
@@ -82,10 +83,8 @@ local function judge(case, target, ok, outcome)
   end
 end
 
-local ABUSES = {}
-
-function ABUSES.arguments(target, arguments, slots)
-  for _ = 1, tonumber(rounds) do
+local function spoil_arguments(target, arguments, slots)
+  for _ = 1, rounds do
     local slot, value = mutations.draw(slots)
     local shown = ("%q"):format(errors.describe(value)):sub(2, -2)
     local case = ("%s with %s = %s"):format(target.name, table.concat(slot.path, "."), shown)
@@ -97,7 +96,7 @@ function ABUSES.arguments(target, arguments, slots)
 end
 
 -- Where no callback was given, `progress` is false.
-function ABUSES.callbacks(target, arguments, slots)
+local function spoil_callbacks(target, arguments, slots)
   for _, slot in ipairs(slots) do
     local key = slot.path[#slot.path]
     local for_progress = key == "progress" or slot.value == false and #slot.path == 1
@@ -116,10 +115,11 @@ function ABUSES.callbacks(target, arguments, slots)
 end
 
 -- Lua tries a failed allocation again after collecting garbage, so two in a row must fail.
-function ABUSES.allocations(target, arguments)
+local function fail_allocations(target, arguments)
   local count = attempt(target.name, target, arguments)
-  for round = 1, math.min(count, tonumber(rounds)) do
-    local first = count <= tonumber(rounds) and round or math.random(count)
+  local tries = math.min(count, rounds // 2)
+  for round = 1, tries do
+    local first = tries == count and round or math.random(count)
     local last = round % 2 == 0 and math.maxinteger or first + 1
     local case = ("%s with allocations %d to %d failing"):format(target.name, first, last)
     attempt(case, target, arguments, first, last)
@@ -129,10 +129,13 @@ end
 for _, target in ipairs(targets) do
   if target.name:find(pattern or "") then
     -- A seed for each name, so that a new function changes no other's cases.
-    math.randomseed(tonumber(seed), tonumber(core.text_checksum(target.name):sub(1, 8), 16))
+    math.randomseed(seed, tonumber(core.text_checksum(target.name):sub(1, 8), 16))
     local arguments = target.arguments or table.pack(tl.randn { 4, 4 }, 2, 2)
     local options = target.arguments and target.entry and target.entry.options
-    ABUSES[mode](target, arguments, mutations.slots(arguments, options))
+    local slots = mutations.slots(arguments, options)
+    spoil_arguments(target, arguments, slots)
+    spoil_callbacks(target, arguments, slots)
+    fail_allocations(target, arguments)
   end
 end
 log:write("finished\n"):close()

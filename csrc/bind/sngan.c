@@ -1,4 +1,5 @@
 /* The SNGAN. A model is a userdata whose user value is the storage of its state. */
+#include <float.h>
 #include <lauxlib.h>
 #include <string.h>
 
@@ -27,11 +28,12 @@ static tl_sngan *push_model(lua_State *L, const tl_sngan *layout) {
 }
 
 static int new_model(lua_State *L) {
-    tl_sngan layout = {.rows = tl_check_size(L, 1, "rows", 1, SIZE_MAX),
-                       .cols = tl_check_size(L, 2, "cols", 1, SIZE_MAX),
-                       .width = tl_check_size(L, 3, "width", 1, SIZE_MAX),
-                       .seed = (uint64_t)luaL_checkinteger(L, 5)};
-    const char *recipe = luaL_checkstring(L, 4);
+    tl_sngan layout = {.rows = tl_field_size(L, 1, "rows", 1, SIZE_MAX),
+                       .cols = tl_field_size(L, 1, "cols", 1, SIZE_MAX),
+                       .width = tl_field_size(L, 1, "width", 1, SIZE_MAX),
+                       .pixel_weight = tl_field_number(L, 1, "pixel_weight", 0, DBL_MAX),
+                       .seed = (uint64_t)luaL_checkinteger(L, 3)};
+    const char *recipe = luaL_checkstring(L, 2);
     TL_CALL(L, TL_NO_PROGRESS, tl_sngan_lay_out(ctx, &layout, recipe));
     const tl_sngan *model = push_model(L, &layout);
     TL_CALL(L, TL_NO_PROGRESS, tl_sngan_initialize(ctx, model));
@@ -44,6 +46,7 @@ static int describe(lua_State *L) {
     tl_set_size(L, "rows", model->rows);
     tl_set_size(L, "cols", model->cols);
     tl_set_size(L, "width", model->width);
+    tl_set_number(L, "pixel_weight", model->pixel_weight);
     tl_set_size(L, "seed", model->seed);
     tl_set_size(L, "steps", model->steps);
     lua_pushstring(L, model->recipe->name);
@@ -115,6 +118,7 @@ static int save(lua_State *L) {
                               .width = model->width,
                               .seed = model->seed,
                               .steps = model->steps,
+                              .pixel_weight = model->pixel_weight,
                               .count = model->state_count};
     memcpy(header.recipe, model->recipe->name, strlen(model->recipe->name));
     TL_CALL(L, TL_NO_PROGRESS, tl_model_write(ctx, path, &header, model->state));
@@ -129,7 +133,8 @@ static int load(lua_State *L) {
                        .cols = header.cols,
                        .width = header.width,
                        .seed = header.seed,
-                       .steps = header.steps};
+                       .steps = header.steps,
+                       .pixel_weight = header.pixel_weight};
     TL_CALL(L, TL_NO_PROGRESS, tl_sngan_lay_out(ctx, &layout, header.recipe));
     if (header.count != layout.state_count)
         tl_raise(L, "the model is damaged: its size calls for %zu numbers, and it has %zu",

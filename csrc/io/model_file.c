@@ -16,7 +16,7 @@ typedef struct {
     tl_model_header header;
 } opening;
 
-_Static_assert(sizeof(opening) == 88, "the opening is written as it lies in memory");
+_Static_assert(sizeof(opening) == 96, "the opening is written as it lies in memory");
 _Static_assert(!TL_HOST_IS_BIG_ENDIAN, "model files are little-endian");
 
 static opening opening_of(const tl_model_header *header) {

@@ -8,6 +8,7 @@
 typedef struct {
     char recipe[16]; /* padded with NULs */
     uint64_t rows, cols, width, seed, steps;
+    double pixel_weight;
     uint64_t count; /* of the float32 numbers in the state */
 } tl_model_header;
 

@@ -9,12 +9,7 @@
 #include "nn/plane_maps.h"
 
 static const tl_sngan_recipe recipes[] = {
-    {.name = "timed",
-     .rate = 0.001,
-     .discriminator_slope = 0.2F,
-     .hinge = true,
-     .timed = true,
-     .pixel_weight = 100},
+    {.name = "timed", .rate = 0.001, .discriminator_slope = 0.2F, .hinge = true, .timed = true},
     {.name = "gmlt", .rate = 0.002, .discriminator_slope = 0.2F, .discriminator_norm = true},
     {.name = "gkpct", .rate = 0.0002, .discriminator_slope = 0, .discriminator_norm = true},
 };

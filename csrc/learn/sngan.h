@@ -25,7 +25,6 @@ typedef struct {
     bool discriminator_norm;   /* whether it has batch norm */
     bool hinge;                /* or else cross-entropy */
     bool timed;                /* codes tell a frame's place in the sequence */
-    double pixel_weight;       /* of the squared error against the frame at that place */
 } tl_sngan_recipe;
 
 /* Each is an offset into the model's state. */
@@ -50,6 +49,7 @@ typedef struct {
 typedef struct {
     size_t rows, cols, width;
     const tl_sngan_recipe *recipe;
+    double pixel_weight; /* of the squared error against the real batch, in the generator's loss */
     uint64_t seed, steps;
     float *state;
 

@@ -8,7 +8,11 @@
 #include "base/size.h"
 #include "base/statistics.h"
 
-enum { BATCH = TL_SNGAN_BATCH, BUMPS = 16 };
+enum { BATCH = TL_SNGAN_BATCH, BUMPS = 8 };
+
+/* Standard deviations of what changes, to 1 at the generator's tanh. Defects are the outliers, and
+ * must not be clipped. */
+static const double TANH_RANGE = 12;
 
 /* A frame loses its unit and level as (x - centre) / range. */
 typedef struct {
@@ -78,7 +82,7 @@ static tl_status find_base_frame(tl_context *ctx, training *job) {
         job->base_frame[i] = (float)mean[i];
         unchanging += mean[i] * mean[i] / (double)pixels;
     }
-    job->frame_scale = (float)(4 * sqrt(fmax(1 - unchanging, 1e-12)));
+    job->frame_scale = (float)(TANH_RANGE * sqrt(fmax(1 - unchanging, 1e-12)));
     return TL_OK;
 }
 
@@ -116,7 +120,10 @@ static void draw_batch(training *job) {
     tl_random random =
         tl_random_start(model->seed, tl_sngan_stream_of(TL_STREAM_STEP, model->steps));
     for (size_t image = 0; image < BATCH; image++) {
-        job->batch[image] = tl_random_index(&random, count);
+        /* A timed batch has one frame from each fifth of the recording, which steadies batch norm.
+         */
+        const size_t pick = tl_random_index(&random, count);
+        job->batch[image] = model->recipe->timed ? (image * count + pick) / BATCH : pick;
         const double position = (double)job->batch[image] / (double)tl_size_max(count - 1, 1);
         draw_code(model, position, &random, job->trainer.generator.codes[image]);
     }
@@ -162,14 +169,47 @@ tl_status tl_sngan_train_on(tl_context *ctx, tl_sngan *model, tl_stack real, tl_
     return tl_sngan_step(ctx, &trainer, losses);
 }
 
-static tl_status restore_frame(tl_context *ctx, const tl_generator *generator, size_t image,
-                               float *out) {
+/* Generates the batch that holds frames first .. first + BATCH - 1 of `count`. */
+static void generate_batch(const tl_context *ctx, tl_generator *generator, uint64_t seed,
+                           size_t first, size_t count) {
+    for (size_t frame = first; frame < tl_size_min(first + BATCH, count); frame++) {
+        tl_random random = tl_random_start(seed, tl_sngan_stream_of(TL_STREAM_GENERATE, frame));
+        const double position = count > 1 ? (double)frame / (double)(count - 1) : 0.5;
+        draw_code(generator->model, position, &random, generator->codes[frame - first]);
+    }
+    tl_generator_forward(ctx, generator, false);
+}
+
+/* What is added to the scaled output. The timed generator stands for what changes, so its mean
+ * over the recording should be zero. The running statistics lag behind the weights and leave a
+ * fixed pattern, which is measured here and taken off. `pixels` is scratch. */
+static tl_status find_offset(tl_context *ctx, tl_generator *generator, float *pixels,
+                             float *offset) {
+    enum { SAMPLES = 16 * BATCH };
     const tl_sngan *model = generator->model;
-    const float *base = model->state + model->base_frame, scale = model->state[model->frame_scale];
+    const size_t count = model->rows * model->cols;
+    const float share = model->state[model->frame_scale] / SAMPLES;
+    memcpy(offset, model->state + model->base_frame, count * sizeof *offset);
+    for (size_t first = 0; model->recipe->timed && first < SAMPLES; first += BATCH) {
+        TL_TRY(tl_poll(ctx));
+        generate_batch(ctx, generator, model->seed, first, SAMPLES);
+        for (size_t image = 0; image < BATCH; image++) {
+            tl_planes_get(&generator->frames, image, 0, pixels);
+            for (size_t i = 0; i < count; i++)
+                offset[i] -= share * pixels[i];
+        }
+    }
+    return TL_OK;
+}
+
+static tl_status restore_frame(tl_context *ctx, const tl_generator *generator, size_t image,
+                               const float *offset, float *out) {
+    const tl_sngan *model = generator->model;
+    const float scale = model->state[model->frame_scale];
     bool finite = true;
     tl_planes_get(&generator->frames, image, 0, out);
     for (size_t i = 0; i < model->rows * model->cols; i++) {
-        out[i] = base[i] + scale * out[i];
+        out[i] = offset[i] + scale * out[i];
         finite &= isfinite(out[i]) != 0;
     }
     return finite ? TL_OK : TL_FAIL(ctx, "the frames are not finite: the weights have diverged");
@@ -177,18 +217,15 @@ static tl_status restore_frame(tl_context *ctx, const tl_generator *generator, s
 
 tl_status tl_sngan_generate(tl_context *ctx, const tl_sngan *model, uint64_t seed, tl_stack out) {
     tl_generator generator;
+    TL_SCRATCH(ctx, float, offset, tl_stack_pixels(out));
     TL_TRY(tl_generator_make(ctx, model, &generator));
-    for (size_t first = 0; first < out.frames; first += BATCH) {
-        const size_t count = tl_size_min(BATCH, out.frames - first);
-        for (size_t frame = first; frame < first + count; frame++) {
-            tl_random random = tl_random_start(seed, tl_sngan_stream_of(TL_STREAM_GENERATE, frame));
-            const double position = out.frames > 1 ? (double)frame / (double)(out.frames - 1) : 0.5;
-            draw_code(model, position, &random, generator.codes[frame - first]);
-        }
-        tl_generator_forward(ctx, &generator, false);
-        for (size_t image = 0; image < count; image++)
-            TL_TRY(restore_frame(ctx, &generator, image, tl_stack_frame(out, first + image).data));
-        TL_TRY(tl_progress(ctx, "generating", first + count, out.frames));
+    TL_TRY(find_offset(ctx, &generator, out.data, offset));
+    for (size_t frame = 0; frame < out.frames; frame++) {
+        if (frame % BATCH == 0)
+            generate_batch(ctx, &generator, seed, frame, out.frames);
+        TL_TRY(
+            restore_frame(ctx, &generator, frame % BATCH, offset, tl_stack_frame(out, frame).data));
+        TL_TRY(tl_progress(ctx, "generating", frame + 1, out.frames));
     }
     return TL_OK;
 }

@@ -111,8 +111,7 @@ static void return_through_frame(void *argument, size_t image, size_t worker) {
     learning_job *job = argument;
     const tl_sngan *model = job->generator->model;
     const tl_planes *frames = &job->generator->frames;
-    const double weight =
-        2 * model->recipe->pixel_weight / (double)(BATCH * model->rows * model->cols);
+    const double weight = 2 * model->pixel_weight / (double)(BATCH * model->rows * model->cols);
     TL_SIMD_SELECT(tl_plane_maps)
         ->return_through_squash(
             tl_planes_channel(frames, image, 0), tl_planes_channel(job->d_frames, image, 0),

@@ -23,6 +23,6 @@ tl_status tl_generator_make(tl_context *ctx, const tl_sngan *model, tl_generator
 void tl_generator_forward(const tl_context *ctx, tl_generator *generator, bool training);
 
 /* One update, after a training pass. The loss is one whose gradient by the frames is d_frames, plus
- * the recipe's pixel weight times the mean squared error against `real`. Returns that error. */
+ * the model's pixel weight times the mean squared error against `real`. Returns that error. */
 double tl_generator_learn(const tl_context *ctx, tl_generator *generator, const tl_planes *d_frames,
                           const tl_planes *real, const tl_adam *adam);

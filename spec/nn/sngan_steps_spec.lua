@@ -7,8 +7,13 @@ local assert_close, flat, wave = support.assert_close, networks.flat, networks.w
 local REFERENCE = json.decode(support.read "spec/reference/sngan.json")
 
 local function model_with_waves(recipe, case)
-  local gan =
-    tl.sngan.new { rows = case.rows, cols = case.cols, width = case.width, recipe = recipe }
+  local gan = tl.sngan.new {
+    rows = case.rows,
+    cols = case.cols,
+    width = case.width,
+    recipe = recipe,
+    pixel_weight = case.pixel_weight,
+  }
   for name, part in pairs(gan:parameters()) do
     if name:find "weight$" or name:find "gain$" or name:find "bias$" or name:find "%.u$" then
       part:assign(wave(name, part:shape()))

@@ -1,13 +1,30 @@
--- The SNGAN assembled from tl.nn's plain float64 layers, to hold the fast one against.
+-- Small models and data, and the SNGAN assembled from tl.nn's plain float64 layers.
+local common = require "spec.support"
 local tl = require "thermolua"
 
 local nn, support = tl.nn, {}
 
 local RECIPES = {
-  gmlt = { rate = 0.002, slope = 0.2, norm = true, pixel_weight = 0 },
-  gkpct = { rate = 0.0002, slope = 0, norm = true, pixel_weight = 0 },
-  timed = { rate = 0.001, slope = 0.2, hinge = true, pixel_weight = 100 },
+  gmlt = { rate = 0.002, slope = 0.2, norm = true },
+  gkpct = { rate = 0.0002, slope = 0, norm = true },
+  timed = { rate = 0.001, slope = 0.2, hinge = true },
 }
+
+function support.small_plate()
+  local design = { preset = "specimen2", rows = 30, cols = 36, pixel_mm = 3, frames = 24 }
+  design.noise_k = 0.005
+  return tl.simulate(design):prepare()
+end
+
+function support.small_model(recipe, seed)
+  return tl.sngan.new { rows = 30, cols = 36, width = 2, recipe = recipe, seed = seed }
+end
+
+function support.bytes_of(gan)
+  local path = common.folder() .. "/model.gan"
+  gan:save(path)
+  return common.read(path), path
+end
 
 function support.count(shape)
   local count = 1
@@ -116,7 +133,7 @@ function support.plain_twin(gan)
     losses.generator, d_fake = judge(fake, recipe.hinge and linear_loss or loss, 1)
     losses.pixel, d_pixel = nn.mse_loss(fake, real)
     discriminator:clear_gradients()
-    cropped(whole:assign(0)):assign(d_fake + recipe.pixel_weight * d_pixel)
+    cropped(whole:assign(0)):assign(d_fake + gan.pixel_weight * d_pixel)
     generator:backward(whole)
     generator_adam:step()
     return losses

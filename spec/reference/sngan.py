@@ -121,7 +121,7 @@ def reference(recipe, rows=11, cols=13, width=2, steps=5):
         named[f"generator.{i}.running_variance"] = norm.running_var
     named["generator.1.weight"] = gan.g.dense.weight[0]  # of the first cell
     kept = {name: [round(x, 8) for x in t.flatten()[:12].tolist()] for name, t in named.items()}
-    return dict(rows=rows, cols=cols, width=width, losses=losses, parameters=kept)
+    return dict(rows=rows, cols=cols, width=width, pixel_weight=gan.recipe["pixel_weight"], losses=losses, parameters=kept)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
 local options = require "thermolua.api.options"
 local sngan = require "thermolua.generation.sngan"
+local tl = require("thermolua.api").public
 local types = require "thermolua.api.types"
 
 local augment = {}
@@ -44,19 +45,48 @@ function augment.standardized(frames)
   return core.scaled_copy(core.normalize(frames, "frame")):reshape(frames:shape())
 end
 
----Frames at even steps from the first to the last, each from its two neighbours.
+---Where added frame `index` of `count` lies among the real ones: evenly, from first to last.
+---@param real tl.Tensor
+---@param index integer
+---@param count integer
+---@return number
+local function position_of(real, index, count)
+  return 1 + (#real - 1) * (count > 1 and (index - 1) / (count - 1) or 0.5)
+end
+
 ---@param real tl.Tensor
 ---@param count integer
----@param blend fun(before: tl.Tensor, after: tl.Tensor, share: number): tl.Tensor
+---@param frame_at fun(position: number, index: integer): tl.Tensor
 ---@return tl.Tensor
-local function resample(real, count, blend)
+local function along(real, count, frame_at)
   local frames = core.zeros({ count, table.unpack(real:shape(), 2) }, "float32")
   for index = 1, count do
-    local position = 1 + (#real - 1) * (index - 0.5) / count
-    local before = math.floor(position)
-    frames[index] = blend(real[before], real[math.min(before + 1, #real)], position - before)
+    frames[index] = frame_at(position_of(real, index, count), index)
   end
   return frames
+end
+
+---@type table<string, fun(real: tl.Tensor, position: number): tl.Tensor>
+local CONTROLS = {
+  interpolated = function(real, position)
+    local share = position % 1
+    return real[math.floor(position)] * (1 - share) + real[math.ceil(position)] * share
+  end,
+  smoothed = function(real, position)
+    return tl.smooth(real[math.floor(position + 0.5)], CONTROL_SIGMA_PX)
+  end,
+}
+
+---Each frame plus white noise as strong as its difference from the real frame at its place.
+---@param frames tl.Tensor
+---@param real tl.Tensor
+---@param seed integer
+---@return tl.Tensor
+function augment.with_noise(frames, real, seed)
+  local noise = core.randn(frames:shape(), "float32", ~seed) -- not the numbers of tl.randn's seed
+  return along(real, #frames, function(position, index)
+    return frames[index] + noise[index] * (frames[index] - real[math.floor(position + 0.5)]):std()
+  end)
 end
 
 ---@param seq tl.Sequence
@@ -72,6 +102,7 @@ local function model_for(seq, given)
     errors.raise "gan is untrained; call gan:train(seq) first"
   end
   given.recipe, given.width, given.steps = gan.recipe, gan.width, gan.steps
+  given.pixel_weight = gan.pixel_weight
   return gan
 end
 
@@ -82,17 +113,14 @@ end
 ---@return tl.Tensor frames
 ---@return tl.Sngan? gan
 function augment.frames(seq, real, given)
-  if given.augment == "interpolated" then
-    return resample(real, given.generated, function(before, after, share)
-      return before * (1 - share) + after * share
+  local control = CONTROLS[given.augment]
+  if control then
+    return along(real, given.generated, function(position)
+      return control(real, position)
     end)
-  elseif given.augment == "smoothed" then
-    local nearest = resample(real, given.generated, function(before, after, share)
-      return share < 0.5 and before or after
-    end)
-    return core.smooth(nearest, CONTROL_SIGMA_PX)
   end
   local gan = model_for(seq, given)
+  given.noisy = given.noisy and gan.recipe == "timed" -- the others' frames have no place in time
   return gan:generate(given.generated, { seed = given.seed, progress = given.progress }), gan
 end
 

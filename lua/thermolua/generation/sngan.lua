@@ -20,6 +20,7 @@ local Sngan = topic.class {
     { "cols", "integer", "of a frame" },
     { "width", "integer", "as given" },
     { "recipe", "string", "as given" },
+    { "pixel_weight", "number", "0 in the papers' recipes" },
     { "seed", "integer", "as given" },
     { "steps", "integer", "trained so far" },
     {
@@ -34,6 +35,8 @@ local Sngan = topic.class {
   end,
 }
 
+local PIXEL_WEIGHT = 10000
+
 local sngan = { Sngan = Sngan }
 
 ---What decides a new model, beside its size.
@@ -46,11 +49,18 @@ sngan.OPTIONS = {
     default = "timed",
   },
   { "width", types.integer(1, 256), "channels of the narrowest layer", default = 8 },
+  {
+    "pixel_weight",
+    types.number(0, 1e9),
+    ("of the timed recipe's squared error against its adversarial loss; by default %d"):format(
+      PIXEL_WEIGHT
+    ),
+  },
   options.seed,
 }
 
 ---@type tl.Parameter
-sngan.STEPS = { "steps", types.integer(1), "training steps, each on 5 frames", default = 300 }
+sngan.STEPS = { "steps", types.integer(1), "training steps, each on 5 frames", default = 200 }
 
 ---@param state userdata
 ---@return tl.Sngan
@@ -72,7 +82,11 @@ sngan.new = topic.define {
   returns = { { "tl.Sngan", "the model" } },
   example = "print(tl.sngan.new { rows = 48, cols = 64 })",
   run = function(given)
-    return wrap(core.sngan_new(given.rows, given.cols, given.width, given.recipe, given.seed))
+    if given.recipe ~= "timed" and (given.pixel_weight or 0) ~= 0 then
+      errors.raise('pixel_weight is for the recipe "timed", got the recipe "%s"', given.recipe)
+    end
+    given.pixel_weight = given.pixel_weight or given.recipe == "timed" and PIXEL_WEIGHT or 0
+    return wrap(core.sngan_new(given, given.recipe, given.seed))
   end,
 }
 

@@ -6,6 +6,9 @@ local methods = require "thermolua.methods"
 local options = require "thermolua.api.options"
 local sequence = require "thermolua.sequence"
 local tl = require("thermolua.api").public
+local types = require "thermolua.api.types"
+
+local NOISY_HELP = "give each added frame the noise of the real one at its place in time"
 
 ---@param base tl.Method
 ---@param seq tl.Sequence
@@ -20,8 +23,9 @@ local function run(base, seq, given)
   -- Generated frames have no unit or level, so the real ones give up theirs.
   local real = augment.standardized(seq.frames)
   local generated, gan = augment.frames(seq, real, given)
-  local all = tl.concat { real, augment.standardized(generated) }
-  local result, figures = base.run(sequence.new(all), given), fidelity(all, #real)
+  local figures = fidelity(tl.concat { real, generated }, #real)
+  generated = given.noisy and augment.with_noise(generated, real, given.seed) or generated
+  local result = base.run(sequence.new(tl.concat { real, augment.standardized(generated) }), given)
   result.gan, result.info.nearness, result.info.spread = gan, figures.nearness, figures.spread
   result.info.notes = result.info.notes or {}
   local note = "%d generated frames follow the %d real ones (%s); they are not measurements."
@@ -40,7 +44,11 @@ for _, variant in ipairs {
     summary = ("%s: %s of the real frames and generated ones."):format(title, base.name:upper()),
     details = "`info` has the generated frames' `nearness` and `spread`, and the result's field "
       .. "`gan` is the model, which can be saved or passed to another call.",
-    options = options.join(base.options, augment.OPTIONS),
+    options = options.join(base.options, augment.OPTIONS, {
+      -- A frame without noise is nearer to the real frames than they are to each other, and so
+      -- would take over ISOMAP's graph.
+      { "noisy", types.boolean, NOISY_HELP, default = base.name == "mlt" },
+    }),
     example = ("print(tl.g%s(seq, { generated = 20, steps = 20 }))"):format(base.name),
     run = function(seq, given)
       return run(base, seq, given)

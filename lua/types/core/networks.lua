@@ -14,7 +14,7 @@
 ---@field spectral_backward fun(weight: tl.Tensor, u: tl.Tensor, v: tl.Tensor, gradient: tl.Tensor): tl.Tensor
 ---@field loss fun(kind: string, x: tl.Tensor, target: tl.Tensor): number, tl.Tensor
 ---@field adam_update fun(settings: table, gradient: tl.Tensor, value: tl.Tensor, mean: tl.Tensor, square: tl.Tensor): tl.Tensor, tl.Tensor, tl.Tensor
----@field sngan_new fun(rows: integer, cols: integer, width: integer, recipe: string, seed: integer): userdata
+---@field sngan_new fun(settings: table, recipe: string, seed: integer): userdata
 ---@field sngan_describe fun(state: userdata): table
 ---@field sngan_parameters fun(state: userdata): table<string, tl.Tensor>
 ---@field sngan_train fun(state: userdata, frames: tl.Tensor, steps: integer, progress?: function|false): table

@@ -32,6 +32,13 @@ local function is_list(value)
   return count == rawlen(value)
 end
 
+---@param depth integer of a table within the tables round it
+function json.check_depth(depth)
+  if depth > DEEPEST then
+    errors.raise("cannot write as JSON a table that holds itself, or is over %d deep", DEEPEST)
+  end
+end
+
 ---A copy that dkjson writes as we want it.
 ---@param value any
 ---@param depth integer
@@ -48,9 +55,8 @@ local function encodable(value, depth)
     return encodable(core.to_table(value), depth)
   elseif kind ~= "table" then
     return dkjson.null
-  elseif depth > DEEPEST then
-    errors.raise("cannot write as JSON a table that holds itself, or is over %d deep", DEEPEST)
   end
+  json.check_depth(depth)
   local copy, keys, list = {}, {}, is_list(value)
   for key, item in next, value do
     key = list and key or text.valid(tostring(key))

@@ -8,7 +8,8 @@ describe("the module", function()
   it("survives bad arguments, bad callbacks and allocations that fail", function()
     local library, log =
       support.folder() .. "/faults.so", support.write(support.folder() .. "/log", "\n")
-    local compile = "cc $(make -s -C csrc source-flags) -shared -fPIC -Wl,-z,nodelete %s -o %s"
+    local compile = "unset LD_PRELOAD; " -- or the sanitizer reports on the compiler
+      .. "cc $(make -s -C csrc source-flags) -shared -fPIC -Wl,-z,nodelete %s -o %s"
     local built = support.run(compile:format("spec/product/abuse/faults.c", support.quote(library)))
     assert.equal("", built.stderr)
     local ran = support.run {

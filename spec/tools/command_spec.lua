@@ -37,7 +37,7 @@ describe("the command", function()
   for _, name in ipairs(parser.NAMES) do
     it("runs the example in the help of " .. name, function()
       local help = succeeds(name .. " --help")
-      support.write(folder .. "/job.lua", '{ recordings = { "plate.tif" }, methods = { "pct" } }')
+      support.write(folder .. "/job.lua", support.read "examples/batch/job.lua")
       succeeds(help:match("\nExample: thermolua (.*)$"):gsub("\n", " "))
     end)
   end

@@ -2,6 +2,7 @@ local json = require "thermolua.json"
 local support = require "spec.support"
 local text = require "thermolua.text"
 local tl = require "thermolua"
+local under_comma_locale = require "spec.support.comma_locale"
 
 local function sample()
   return tl.table({ "name", { key = "snr", title = "SNR", decimals = 2, spread = "sd" } }, {
@@ -106,16 +107,9 @@ end)
 
 describe("numbers as text", function()
   it("have a decimal point under a locale with a decimal comma", function()
-    local folder = support.folder()
-    local numeric = 'decimal_point ","\nthousands_sep "."\ngrouping 3'
-    support.write(folder .. "/source", "LC_NUMERIC\n" .. numeric .. "\nEND LC_NUMERIC\n")
-    support.run { "localedef", "-c", "-i", folder .. "/source", folder .. "/comma" }
-    local ran = support.run_lua(
-      [[assert(os.setlocale("comma", "numeric") and tostring(0.5) == "0,5")
+    local ran = under_comma_locale [[
       local one = tl.table({ "x" }, { { x = 0.1 } })
-      io.write(tostring(one), one:format "csv", one:format("json"):match '"x":%S+')]],
-      "LOCPATH=" .. support.quote(folder)
-    )
+      io.write(tostring(one), one:format "csv", one:format("json"):match '"x":%S+')]]
     assert.equal('  x\n0.1x\n0.1\n"x":0.1', ran.stdout .. ran.stderr)
   end)
 

@@ -28,13 +28,15 @@ end
 
 ---A copy of the fields for JSON, in which images and models are only described.
 ---@param fields table
+---@param depth? integer of these fields within the whole
 ---@return table
-function outputs.outline(fields)
+function outputs.outline(fields, depth)
+  json.check_depth(depth or 1)
   local copy = {}
   for key, value in next, fields do
     local is_vector = core.is_tensor(value) and #value:shape() == 1
     if types.table.accept(value) then
-      value = outputs.outline(value)
+      value = outputs.outline(value, (depth or 1) + 1)
     elseif (type(value) == "table" or type(value) == "userdata") and not is_vector then
       value = errors.describe(value)
     end

@@ -1,6 +1,8 @@
 rockspec_format = "3.0"
 package = "thermolua"
 version = "0.1.0-1"
+-- `luarocks make` builds the checkout and ignores this. To pack or install from a repository:
+--   luarocks new_version thermolua-0.1.0-1.rockspec 0.1.0-1 git+file:///path/to/thermolua
 source = { url = "git+file://." }
 description = {
   summary = "Finds hidden defects in composites from flash thermography recordings",

@@ -7,8 +7,10 @@ local CONTROL_C, LONGEST_WAIT_SECONDS = "\3", 120
 local function start_repl()
   local folder = example.folder()
   local screen = support.write(support.folder() .. "/screen", "")
-  local inside = "stty cols 100 rows 40; exec lua5.4 -l tl=thermolua -i"
-  local line = "cd %s && TERM=xterm-256color LANG=C.UTF-8 NO_COLOR= SHELL=/bin/sh "
+  -- A sanitizer is for the interpreter alone: `script` has leaks of its own.
+  local inside = 'stty cols 100 rows 40; LD_PRELOAD="$PRELOAD" exec lua5.4 -l tl=thermolua -i'
+  local line = 'cd %s && PRELOAD="$LD_PRELOAD" LD_PRELOAD= '
+    .. "TERM=xterm-256color LANG=C.UTF-8 NO_COLOR= SHELL=/bin/sh "
     .. "timeout 600 script -qefc %s /dev/null >%s 2>&1"
   local keys = assert(
     io.popen(line:format(support.quote(folder), support.quote(inside), support.quote(screen)), "w")

@@ -109,8 +109,8 @@ describe("numbers as text", function()
   it("have a decimal point under a locale with a decimal comma", function()
     local ran = under_comma_locale [[
       local one = tl.table({ "x" }, { { x = 0.1 } })
-      io.write(tostring(one), one:format "csv", one:format("json"):match '"x":%S+')]]
-    assert.equal('  x\n0.1x\n0.1\n"x":0.1', ran.stdout .. ran.stderr)
+      io.write(tostring(one), one:format "csv", one:format("json"):match '"x":%S+'):flush()]]
+    assert.equal('  x\n0.1x\n0.1\n"x":0.1', ran.stdout, ran.stderr)
   end)
 
   it("wrap at spaces", function()

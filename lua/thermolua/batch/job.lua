@@ -68,7 +68,8 @@ end
 ---@return tl.BatchRecording
 local function new_recording(item, shared, folder)
   local given = options.pick(READING, shared)
-  for key, value in pairs(type(item) == "string" and { item } or item) do
+  item = type(item) == "string" and { item } or item --[[@as table]]
+  for key, value in pairs(item) do
     given[key == 1 and "path" or key] = value
   end
   local resolved = options.resolve(RECORDING, given)

@@ -59,18 +59,11 @@ static int sound_curve(lua_State *L) {
     return 1;
 }
 
-static int require_finite(lua_State *L) {
-    tl_check_finite(L, 1, luaL_checkstring(L, 2));
-    lua_settop(L, 1);
-    return 1;
-}
-
 TL_TOPIC(L) {
     static const luaL_Reg functions[] = {{"tsr_fit", tsr_fit},
                                          {"higher_moments", higher_moments},
                                          {"to_phase_and_amplitude", to_phase_and_amplitude},
                                          {"sound_curve", sound_curve},
-                                         {"require_finite", require_finite},
                                          {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

@@ -89,8 +89,18 @@ static int matmul(lua_State *L) {
     return 1;
 }
 
+static int require_finite(lua_State *L) {
+    tl_check_finite(L, 1, luaL_checkstring(L, 2));
+    lua_settop(L, 1);
+    return 1;
+}
+
 TL_TOPIC(L) {
-    static const luaL_Reg functions[] = {
-        {"map", map}, {"combine", combine}, {"reduce", reduce}, {"matmul", matmul}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"map", map},
+                                         {"combine", combine},
+                                         {"reduce", reduce},
+                                         {"matmul", matmul},
+                                         {"require_finite", require_finite},
+                                         {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

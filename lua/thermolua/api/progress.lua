@@ -1,9 +1,21 @@
--- The default progress function: one line on standard error, with the time left.
+-- Reports of progress: making one from Lua, and the default listener, a bar with the time left.
 local core = require "thermolua.core"
+local errors = require "thermolua.api.errors"
 
 local progress = {}
 
 local QUIET_SECONDS, REDRAW_SECONDS, BAR_CELLS = 0.3, 0.1, 24
+
+---Tells the option `progress` how far the work is, and raises if it declines to go on.
+---@param listener? function|false
+---@param done integer
+---@param total integer
+---@param stage string
+function progress.report(listener, done, total, stage)
+  if listener and listener(done, total, stage) == false then
+    errors.raise "cancelled by the progress function"
+  end
+end
 
 ---@param seconds number
 ---@return string

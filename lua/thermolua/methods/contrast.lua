@@ -4,19 +4,18 @@ local cooling = require "thermolua.cooling"
 local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
 local methods = require "thermolua.methods"
+local progress = require "thermolua.api.progress"
 local types = require "thermolua.api.types"
 
 ---@param curves tl.Cooling
----@param progress? function|false
+---@param listener? function|false
 ---@param contrast_of fun(image: tl.Tensor, frame: integer): tl.Tensor
 ---@return table
-local function frame_by_frame(curves, progress, contrast_of)
+local function frame_by_frame(curves, listener, contrast_of)
   local images = core.zeros(curves.frames:shape(), "float32")
   for frame, image in ipairs(curves.frames) do
     images[frame] = contrast_of(image, frame)
-    if progress and progress(frame, #images, "contrast") == false then
-      errors.raise "cancelled by the progress function"
-    end
+    progress.report(listener, frame, #images, "contrast")
   end
   return {
     images = core.require_finite(images, "the contrast"),

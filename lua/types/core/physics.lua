@@ -52,12 +52,6 @@ function core.to_phase_and_amplitude(spectrum, progress) end
 ---@return tl.Tensor
 function core.sound_curve(frames, labels) end
 
----Raises at the first NaN or infinity.
----@param t tl.Tensor
----@param name string
----@return tl.Tensor t
-function core.require_finite(t, name) end
-
 ---@param frames tl.Tensor
 ---@param labels tl.Tensor
 ---@return tl.DefectCurves[]

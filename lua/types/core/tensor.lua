@@ -19,3 +19,4 @@
 ---@field combine fun(operation: string, a: tl.Tensor|number, b: tl.Tensor|number): tl.Tensor
 ---@field reduce fun(reduction: string, t: tl.Tensor, axis?: integer): any
 ---@field matmul fun(a: tl.Tensor, b: tl.Tensor): tl.Tensor
+---@field require_finite fun(t: tl.Tensor, name: string): tl.Tensor raises on NaN and infinity

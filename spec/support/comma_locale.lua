@@ -8,5 +8,7 @@ return function(code)
   support.write(folder .. "/source", "LC_NUMERIC\n" .. numeric .. "\nEND LC_NUMERIC\n")
   support.run { "localedef", "-c", "-i", folder .. "/source", folder .. "/comma" }
   local enter = 'assert(os.setlocale("comma", "numeric") and tostring(0.5) == "0,5")\n'
-  return support.run_lua(enter .. code, "LOCPATH=" .. support.quote(folder))
+  -- glibc's setlocale leaks its copy of LOCPATH.
+  local environment = "ASAN_OPTIONS=detect_leaks=0 LOCPATH=" .. support.quote(folder)
+  return support.run_lua(enter .. code, environment)
 end

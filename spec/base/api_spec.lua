@@ -50,6 +50,12 @@ describe("a public function", function()
     assert.matches("^tl%.gpct: frame 1 ", message)
   end)
 
+  it("takes ~/ for the home folder", function()
+    local home = support.folder()
+    support.run_lua('tl.save("~/a.npy", tl.zeros { 1 })', "HOME=" .. support.quote(home))
+    assert.same({ "a.npy" }, support.list(home))
+  end)
+
   it("lets a callback's own error through", function()
     local mine = {}
     local function progress()

@@ -113,9 +113,18 @@ types.table = types.where("a table", "table", function(value)
   return type(value) == "table" and not (type(metatable) == "table" and rawget(metatable, "class"))
 end)
 
-types.path = types.where("a path", "string", function(value)
-  return type(value) == "string" and value ~= "" and not value:find "\0"
-end, tostring)
+---A leading "~/" is the home folder, as in the shell.
+---@type tl.Type
+types.path = {
+  label = "a path",
+  annotation = "string",
+  accept = function(value)
+    if type(value) == "string" and value ~= "" and not value:find "\0" then
+      return value:find "^~/" and (os.getenv "HOME" or "~") .. value:sub(2) or value
+    end
+  end,
+  parse = tostring,
+}
 
 ---@param ... string
 ---@return tl.Type
@@ -212,6 +221,8 @@ local function tensor_of_rank(label, rank)
     accept = function(value)
       if core.is_tensor(value) then
         return (rank == nil or #core.shape(value) == rank) and value or nil
+      elseif type(value) == "string" then
+        return nil, "read it first: tl.load(path), or tl.read_labels(path)"
       elseif types.table.accept(value) and #value > 0 then
         return nil, "make one with tl.tensor{...}"
       elseif type(value) == "table" then

@@ -95,9 +95,10 @@ describe("tl.detect", function()
     ["pixels that jump a little"] = function(clean)
       local jumps = plates.noise({ ROWS, COLS }, 9):gt(2.7)
       return clean
-        + jumps * plates.course(function(frame)
-          return frame > 18 and 0.4 or 0
-        end)
+        + jumps
+          * plates.course(function(frame)
+            return frame > 18 and 0.4 or 0
+          end)
     end,
     ["noise with heavy tails"] = function(clean)
       return clean + 0.02 * plates.noise(clean:shape(), 10) ^ 3

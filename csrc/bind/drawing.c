@@ -10,8 +10,7 @@
 #include "bind/storage.h"
 #include "bind/topic.h"
 
-/* The stack of encode_page. KEPT holds what the elements point into, out of any callback's reach.
- */
+/* The stack of encode_page. KEPT holds what the elements point into, safe from callbacks. */
 enum { PAGE = 1, ELEMENTS, KEPT, PIECES };
 
 static void keep_top(lua_State *L) {

@@ -40,10 +40,6 @@ static cairo_status_t write_bytes(void *closure, const unsigned char *bytes, uns
     return out->status == TL_OK ? CAIRO_STATUS_SUCCESS : CAIRO_STATUS_WRITE_ERROR;
 }
 
-static tl_status check(tl_context *ctx, cairo_status_t status) {
-    return status ? TL_FAIL(ctx, "cannot draw: %s", cairo_status_to_string(status)) : TL_OK;
-}
-
 static void destroy_pen(void *pen) {
     cairo_destroy(pen);
 }
@@ -64,7 +60,7 @@ static tl_status open_raster(tl_context *ctx, const tl_page *page, cairo_t **pen
                        "lower the dpi, or save as SVG or PDF",
                        TL_MAX_PAGE_SIDE, TL_MAX_PAGE_PIXELS / 1000000, cols, rows);
     const int stride = cairo_format_stride_for_width(CAIRO_FORMAT_RGB24, (int)cols);
-    TL_SCRATCH(ctx, unsigned char, pixels, (size_t)stride *(size_t)rows);
+    TL_SCRATCH(ctx, unsigned char, pixels, tl_size_mul((size_t)stride, (size_t)rows));
     cairo_surface_t *surface = cairo_image_surface_create_for_data(pixels, CAIRO_FORMAT_RGB24,
                                                                    (int)cols, (int)rows, stride);
     TL_TRY(open_pen(ctx, surface, pen));
@@ -105,7 +101,7 @@ static tl_status draw_page(tl_context *ctx, const tl_page *page, outlet *out) {
     cairo_paint(pen);
     for (size_t i = 0; i < page->count; i++)
         TL_TRY(tl_draw_element(ctx, pen, &page->elements[i]));
-    TL_TRY(check(ctx, cairo_status(pen)));
+    TL_TRY(tl_check_cairo(ctx, cairo_status(pen)));
 
     cairo_surface_t *surface = cairo_get_target(pen);
     cairo_status_t written = CAIRO_STATUS_SUCCESS;
@@ -113,7 +109,7 @@ static tl_status draw_page(tl_context *ctx, const tl_page *page, outlet *out) {
         written = cairo_surface_write_to_png_stream(surface, write_bytes, out);
     cairo_surface_finish(surface);
     TL_TRY(flush(out));
-    return check(ctx, written ? written : cairo_surface_status(surface));
+    return tl_check_cairo(ctx, written ? written : cairo_surface_status(surface));
 }
 
 tl_status tl_page_encode(tl_context *ctx, const tl_page *page, tl_byte_sink *sink, void *receiver) {
@@ -131,5 +127,5 @@ tl_status tl_text_width(tl_context *ctx, tl_lettering lettering, double *width) 
     cairo_text_extents_t extents;
     cairo_text_extents(pen, lettering.text, &extents);
     *width = extents.x_advance;
-    return check(ctx, cairo_status(pen));
+    return tl_check_cairo(ctx, cairo_status(pen));
 }

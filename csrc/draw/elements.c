@@ -142,10 +142,13 @@ static void destroy_surface(void *surface) {
     cairo_surface_destroy(surface);
 }
 
+tl_status tl_check_cairo(tl_context *ctx, cairo_status_t status) {
+    return status ? TL_FAIL(ctx, "cannot draw: %s", cairo_status_to_string(status)) : TL_OK;
+}
+
 tl_status tl_own_surface(tl_context *ctx, cairo_surface_t *surface) {
     TL_TRY(tl_defer(ctx, destroy_surface, surface));
-    const cairo_status_t status = cairo_surface_status(surface);
-    return status ? TL_FAIL(ctx, "cannot draw: %s", cairo_status_to_string(status)) : TL_OK;
+    return tl_check_cairo(ctx, cairo_surface_status(surface));
 }
 
 static void copy_pixels(const tl_element *picture, cairo_surface_t *surface) {
@@ -168,16 +171,17 @@ static tl_status draw_picture(tl_context *ctx, cairo_t *pen, const tl_element *p
     copy_pixels(picture, surface);
     cairo_translate(pen, picture->box.x, picture->box.y);
     cairo_scale(pen, picture->box.width / cols, picture->box.height / rows);
-    cairo_set_source_surface(pen, surface, 0, 0);
 
     /* Pixels stay square and sharp, unless a raster has too few to show them all. */
     double across = 1, down = 1;
     cairo_user_to_device_distance(pen, &across, &down);
     const bool raster = cairo_surface_get_type(cairo_get_target(pen)) == CAIRO_SURFACE_TYPE_IMAGE;
     const bool reduced = raster && fmin(across, down) < 0.999;
-    cairo_pattern_set_filter(cairo_get_source(pen),
-                             reduced ? CAIRO_FILTER_GOOD : CAIRO_FILTER_NEAREST);
-    cairo_pattern_set_extend(cairo_get_source(pen), reduced ? CAIRO_EXTEND_PAD : CAIRO_EXTEND_NONE);
+    cairo_pattern_t *pattern = cairo_pattern_create_for_surface(surface);
+    cairo_pattern_set_filter(pattern, reduced ? CAIRO_FILTER_GOOD : CAIRO_FILTER_NEAREST);
+    cairo_pattern_set_extend(pattern, reduced ? CAIRO_EXTEND_PAD : CAIRO_EXTEND_NONE);
+    cairo_set_source(pen, pattern);
+    cairo_pattern_destroy(pattern);
     cairo_rectangle(pen, 0, 0, cols, rows);
     cairo_fill(pen);
     return TL_OK;

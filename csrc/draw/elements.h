@@ -5,6 +5,8 @@
 
 #include "draw/drawing.h"
 
+tl_status tl_check_cairo(tl_context *ctx, cairo_status_t status);
+
 /* Hands a surface to the arena, also one that is in error. */
 tl_status tl_own_surface(tl_context *ctx, cairo_surface_t *surface);
 

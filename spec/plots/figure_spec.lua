@@ -1,3 +1,4 @@
+local example = require "spec.support.example"
 local figures = require "thermolua.plot.figure"
 local support = require "spec.support"
 local tl = require "thermolua"
@@ -123,6 +124,18 @@ describe("a chart", function()
     support.assert_close({ 0.75, 0.399 }, peak, 0.08)
   end)
 
+  it("takes curves as series, and an image for a density", function()
+    local seq = tl.sequence(tl.randn { 5, 4, 4 })
+    local first, second = seq:curve(1, 1), seq:curve(2, 3)
+    local found = texts(tl.plot.line { first, second })
+    assert.truthy(found[first.title] and found[second.title])
+    local image = seq.frames[1]
+    assert.equal(
+      tl.plot.density(image:reshape { 16 }):encode "png",
+      tl.plot.density(image):encode "png"
+    )
+  end)
+
   it("names what it cannot draw", function()
     refuses("two different finite values", tl.plot.density, { 1, NAN, 1 })
     refuses("not empty", tl.plot.line, {})
@@ -173,6 +186,21 @@ describe("a figure", function()
   end)
 end)
 
+describe("a sequence's figure", function()
+  local seq = tl.sequence(tl.randn { 30, 6, 8 }, { fps = 10, unit = "K" })
+
+  it("has frames from the first to the last, or the one asked for", function()
+    local all, one = texts(seq:plot()), texts(seq:plot(3))
+    assert.truthy(all["frame 1, 0 s"] and all["frame 30, 2.9 s"] and all.K)
+    assert.truthy(one["frame 3, 0.2 s"] and one["x (pixels)"])
+    refuses("from 1 to 30", seq.plot, seq, 31)
+  end)
+
+  it("is what a grid asks for in place of the sequence", function()
+    refuses(":plot()", tl.plot.grid, { seq })
+  end)
+end)
+
 describe("a curve", function()
   it("is saved as a figure with its own words, or as numbers", function()
     local frames = tl.tensor({ 4, 2, 1.5 }):reshape { 3, 1, 1 }
@@ -198,13 +226,16 @@ describe("a result", function()
       support.assert_close(result.images, tl.load(folder .. name), 0)
     end
     result:save(folder .. "/r.png", { images = { 2 }, dpi = 36 })
-    assert.equal(
-      result:plot({ images = { 2 } }):encode("png", { dpi = 36 }),
-      support.read(folder .. "/r.png")
-    )
+    assert.equal(result:plot(2):encode("png", { dpi = 36 }), support.read(folder .. "/r.png"))
     refuses("from 1 to 3", result.plot, result, { images = { 4 } })
     refuses(".tif or .npy", result.save, result, folder .. "/r.gif")
     assert.matches("PCT: 3 images of 8 x 6 pixels (PC1, PC2, PC3)", tostring(result), 1, true)
+  end)
+
+  it("of detection is saved as its list of defects", function()
+    local found, path = tl.detect((example.plate())), support.folder() .. "/defects.csv"
+    found:save(path)
+    assert.equal(found:table():format "csv", support.read(path))
   end)
 
   it("shows a selection of many images, and says so", function()

@@ -31,6 +31,11 @@ describe("a figure in the terminal", function()
     assert.matches("^  0 %+%*+$", lines[6])
   end)
 
+  it("arranges a sheet so that its panels are largest", function()
+    local lines = preview(tl.plot.sheet(tl.randn { 6, 212, 308 }), 110, 38)
+    assert.matches("^1 +2 +3$", lines[1])
+  end)
+
   it("fits any screen", function()
     local title = ("long \27[2J"):rep(40)
     for _, figure in ipairs {

@@ -1,7 +1,8 @@
 -- Line, scatter and density plots: from what users give to the series that a chart draws.
 local Axis = require "thermolua.plot.axis"
+local Curve = require "thermolua.curve"
 local api = require "thermolua.api"
-local chart = require "thermolua.plot.chart"
+local chart_panel = require "thermolua.plot.chart_panel"
 local colors = require "thermolua.plot.colors"
 local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
@@ -11,7 +12,9 @@ local types = require "thermolua.api.types"
 
 local topic = api.topic "plots"
 
-local MOST_SERIES, MOST_POINTS, MOST_IN_BAND, MOST_LABELS, FEW_POINTS = 200, 2000000, 5000, 1000, 25
+local MOST_SERIES, MOST_POINTS, MOST_LABELS = 200, 2000000, 1000
+local MOST_IN_BAND = 5000 -- points, also of a dashed line
+local MOST_MARKED = 25 -- points of a line that has a dot on each
 
 local NUMBER = types.where("a number", "number", math.type)
 local NUMBERS = types.either(types.vector, types.list(NUMBER))
@@ -20,6 +23,7 @@ NUMBERS.label = "a vector, or a list of numbers that is not empty"
 local NAME = { "name", types.string, "for the legend" }
 local COLOR = { "color", colors.COLOR, "by default the next of a set" }
 local DASHED = { "dashed", types.boolean, "a broken line" }
+local SAMPLES = { "values", types.either(types.tensor, NUMBERS), "of any shape", required = true }
 local POINTS = {
   { "y", NUMBERS, "the values", required = true },
   { "x", NUMBERS, "by default 1, 2, ..." },
@@ -28,16 +32,27 @@ local POINTS = {
   { "labels", types.list(types.either(types.string, NUMBER)), "beside the points" },
 }
 
----A series or a list of them, where plain numbers stand for a series with only its first field.
+---The series that a curve or plain numbers stand for.
+---@param value any
+---@param first string the field that numbers go into
+---@return any
+local function written_out(value, first)
+  if Curve.type.accept(value) then
+    return { x = value.x, y = value.y, name = value.title }
+  end
+  local is_numbers = core.is_tensor(value) or types.table.accept(value) and math.type(value[1])
+  return is_numbers and { [first] = value } or value
+end
+
+---A series or a list of them; the code gets a list.
 ---@param fields tl.Parameter[]
 ---@return tl.Type
 local function series_type(fields)
   local record = options.record(fields)
   local function accept_one(value)
-    local is_numbers = core.is_tensor(value) or types.table.accept(value) and math.type(value[1])
-    return record.accept(is_numbers and { [fields[1][1]] = value } or value)
+    return record.accept(written_out(value, fields[1][1]))
   end
-  local one = types.either(record, NUMBERS)
+  local one = types.either(types.either(record, NUMBERS), Curve.type)
   local list = types.list { label = one.label, annotation = one.annotation, accept = accept_one }
   return {
     label = ("numbers, %s, or a list of those"):format(record.label),
@@ -54,7 +69,7 @@ end
 
 ---@param numbers any
 ---@return tl.Tensor
-local function as_vector(numbers)
+local function as_tensor(numbers)
   return core.is_tensor(numbers) and numbers:to "float64" or core.from_table(numbers, "float64")
 end
 
@@ -103,9 +118,9 @@ local function new_series(given, index)
   for place, label in ipairs(given.labels or {}) do
     given.labels[place] = tostring(label)
   end
-  local y, spread = as_vector(given.y), given.spread and as_vector(given.spread)
+  local y, spread = as_tensor(given.y), given.spread and as_tensor(given.spread)
   return {
-    x = given.x and as_vector(given.x) or counting(count),
+    x = given.x and as_tensor(given.x) or counting(count),
     y = y,
     low = spread and y - spread,
     high = spread and y + spread,
@@ -139,7 +154,7 @@ charts.LOG_OPTIONS = options.join(charts.OPTIONS, {
 charts.line = topic.define {
   name = "tl.plot.line",
   summary = "Lines through points, with a gap at each value that is NaN or infinite.",
-  details = "A series is { y, x, name, color, labels, spread, dashed }, and needs only y. "
+  details = "A series is a curve, or { y, x, name, color, labels, spread, dashed } and needs only y. "
     .. "Its spread is drawn as a band from y - spread to y + spread.",
   arguments = {
     {
@@ -155,11 +170,12 @@ charts.line = topic.define {
   run = function(list, given)
     check_sizes(list)
     for index, one in ipairs(list) do
-      list[index] = new_series(one, index)
-      list[index].joined, list[index].dot =
-        true, #one.y <= FEW_POINTS and not one.dashed and 4 or nil
+      local series = new_series(one, index)
+      series.joined = true
+      series.dot = #one.y <= MOST_MARKED and not one.dashed and 4 or nil
+      list[index] = series
     end
-    return figures.new(chart(list, given), given.title)
+    return figures.new(chart_panel(list, given), given.title)
   end,
 }
 
@@ -179,18 +195,18 @@ topic.define {
       local crowd = math.max(1, drawn and drawn.count / 100 or 0) ^ 0.2
       list[index].dot, list[index].opacity = math.max(4.5 / crowd, 1.2), 0.9 / crowd
     end
-    return figures.new(chart(list, given), given.title)
+    return figures.new(chart_panel(list, given), given.title)
   end,
 }
 
 topic.define {
   name = "tl.plot.density",
   summary = "The density of each series' values, as tl.kde estimates it.",
-  details = "A series is { values, name, color }. NaN and infinity are left out.",
+  details = "A series is { values, name, color }; the values may be an image. NaN and infinity are left out.",
   arguments = {
     {
       "series",
-      series_type { { "values", NUMBERS, "the samples", required = true }, NAME, COLOR },
+      series_type { SAMPLES, NAME, COLOR },
       "what to draw",
     },
   },
@@ -200,7 +216,7 @@ topic.define {
   run = function(list, given)
     local peak = 0
     for index, one in ipairs(list) do
-      local values = core.finite_values(as_vector(one.values))
+      local values = core.finite_values(as_tensor(one.values))
       if not values or values:min() == values:max() then
         errors.raise("series %d needs two different finite values for a density", index)
       end
@@ -212,7 +228,7 @@ topic.define {
     end
     check_sizes(list)
     given.y_label, given.y_range = given.y_label or "density", given.y_range or { 0, 1.05 * peak }
-    return figures.new(chart(list, given), given.title)
+    return figures.new(chart_panel(list, given), given.title)
   end,
 }
 

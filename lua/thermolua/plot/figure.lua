@@ -13,9 +13,8 @@ local types = require "thermolua.api.types"
 ---@field elements tl.Element[]
 ---@field preview fun(screen: tl.Screen): string[] its lines on a terminal
 
-local MARGIN, GAP, HEADING, MOST_PANELS = 10, 16, 26, 400
-
-local SCREEN_PIXEL = 0.75 -- points
+local MARGIN, GAP, HEADING, SCREEN_PIXEL = 10, 16, 26, 0.75 -- points
+local PAGE_ASPECT, MOST_PANELS = 1.8, 400
 
 local TITLE = types.either(
   types.string,
@@ -33,6 +32,10 @@ local Figure = topic.class {
   label = "a figure",
   summary = "A drawing. It keeps its own copy of what it shows.",
   fields = { { "title", "string?", "as it was drawn" } },
+  advice = function(value)
+    local has_methods = type(value) == "userdata" or type(value) == "table" and getmetatable(value)
+    return has_methods and "a result, a sequence, a curve or a tensor gives one by :plot()" or nil
+  end,
   tostring = function(figure)
     local title = type(figure.title) == "string" and (' "%s"'):format(text.line(figure.title)) or ""
     return ('figure%s; see it with :show() or :save "name.png"'):format(title)
@@ -73,7 +76,7 @@ function figures.check_panel_count(count)
   end
 end
 
----The columns that make a page about 3:2, with few empty cells.
+---The columns that make a page somewhat wide, with few empty cells.
 ---@param count integer
 ---@param panel tl.Drawing
 ---@return integer
@@ -82,7 +85,7 @@ local function best_columns(count, panel)
   for columns = 1, count do
     local rows = math.ceil(count / columns)
     local aspect = columns * panel.width / (rows * panel.height)
-    local cost = math.abs(math.log(aspect / 1.8)) + 2 * (rows * columns - count) / count
+    local cost = math.abs(math.log(aspect / PAGE_ASPECT)) + 2 * (rows * columns - count) / count
     if cost < least then
       best, least = columns, cost
     end

@@ -13,8 +13,9 @@ local frame = require "thermolua.plot.frame"
 ---@field axes? boolean
 ---@field pixel_mm? number
 
-local SINGLE_SIDE, SHEET_SIDE = 460, 250
-local BAR_GAP, BAR_WIDTH, ARROW, SHORTEST_SIDE, MOST_NUMBERS = 7, 9, 6, 48, 300
+local SINGLE_SIDE, SHEET_SIDE, SHORTEST_SIDE = 460, 250, 48 -- points
+local BAR_GAP, BAR_WIDTH, ARROW = 7, 9, 6
+local MOST_NUMBERS = 300
 
 ---By default a pixel takes a whole number of dots at 144 dpi, so that all come out alike.
 ---@param picture tl.Picture

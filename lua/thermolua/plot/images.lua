@@ -24,7 +24,7 @@ local MARKING = {
   {
     "size",
     types.number(48, 2000),
-    "an image's longer side in points; by default whole dots a pixel",
+    "an image's longer side in points; by default one that keeps the pixels sharp",
   },
 }
 

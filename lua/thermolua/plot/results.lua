@@ -8,11 +8,10 @@ local figures = require "thermolua.plot.figure"
 local files = require "thermolua.files"
 local images = require "thermolua.plot.images"
 local options = require "thermolua.api.options"
+local stacks = require "thermolua.plot.stacks"
 local types = require "thermolua.api.types"
 
 local results = {}
-
-local MOST_SHOWN, SELECTION = 12, 6
 
 ---@type tl.Parameter[]
 results.OPTIONS = options.join(images.OPTIONS, {
@@ -21,20 +20,10 @@ results.OPTIONS = options.join(images.OPTIONS, {
   figures.COLUMNS,
 })
 
----All of a few; of many, a selection that is densest at the start, where most happens: cooling is
----fastest there, and components are strongest.
----@param count integer
----@return integer[]
-function results.selection(count)
-  local chosen = { 1 }
-  for place = 2, count > MOST_SHOWN and SELECTION or count do
-    local index = count > MOST_SHOWN and 1 + (count - 1) * ((place - 1) / (SELECTION - 1)) ^ 2
-    chosen[place] = math.max(chosen[place - 1] + 1, math.floor((index or 0) + 0.5))
-  end
-  return chosen
-end
+---@type tl.Parameter
+results.IMAGE = { "image", types.integer(1), "the only one to draw", optional = true }
 
----"GKPCT of plate.tif"
+---"GKPCT: plate.tif"
 ---@param result tl.Result
 ---@return string
 local function title_of(result)
@@ -63,17 +52,15 @@ end
 ---@param result tl.Result
 ---@param given table<string, any>
 ---@return tl.Figure
-function results.figure(result, given)
+local function figure_of(result, given)
   local all_names = types.check(types.list(types.string), result.names, "the result's names")
   local list, names = {}, {}
-  for place, index in ipairs(given.images or results.selection(#all_names)) do
+  for place, index in ipairs(given.images or stacks.selection(#all_names)) do
     list[place], names[place] = result:image(index), all_names[index]
   end
   local style, title = options.pick(images.OPTIONS, given), title_of(result)
   if Detection.type.accept(result) then
-    list = {
-      style_detection(result --[[@as tl.Detection]], style),
-    }
+    list[1] = style_detection(result --[[@as tl.Detection]], style)
   end
   if #list == 1 then
     style.title = given.title == nil and title .. (#all_names > 1 and ", " .. names[1] or "")
@@ -90,10 +77,14 @@ end
 Result.define {
   name = "plot",
   summary = "The result's images as a figure. A detection's defects are outlined and numbered.",
+  arguments = { results.IMAGE },
   options = results.OPTIONS,
   returns = figures.RETURNS,
   example = 'tl.pct(seq):plot({ images = { 2, 3 }, colormap = "jet" }):save "pct.svg"',
-  run = results.figure,
+  run = function(result, image, given)
+    given.images = image and { image } or given.images
+    return figure_of(result, given)
+  end,
 }
 
 local NUMBERS = types.choice("tif", "tiff", "npy")
@@ -101,21 +92,22 @@ local NUMBERS = types.choice("tif", "tiff", "npy")
 Result.define {
   name = "save",
   summary = "Writes a figure (.png, .svg, .pdf), or all the images as numbers (.tif, .npy).",
-  details = "The options shape a figure, and have no bearing on numbers.",
+  details = "A detection's list of defects can be saved as .csv. The options shape a figure only.",
   arguments = { { "path", types.path, "its ending chooses the format" } },
   options = options.join(results.OPTIONS, { figures.DPI }),
   example = 'local r = tl.pct(seq)\nr:save("pct.png", { labels = labels })\nr:save "pct.tif"',
   run = function(result, path, given)
-    local format = files.extension(path)
-    if NUMBERS.accept(format) then
+    local format, found = files.extension(path), Detection.type.accept(result)
+    if found and format == "csv" then
+      found:table():save(path)
+    elseif NUMBERS.accept(format) then
       api.public.save(path, result.images)
     elseif figures.FORMAT.accept(format) then
-      results.figure(result, given):save(path, { dpi = given.dpi })
+      figure_of(result, given):save(path, { dpi = given.dpi })
     else
-      errors.raise(
-        "%s: a result is saved as .png, .svg or .pdf, or as numbers in .tif or .npy",
-        path
-      )
+      local formats = ".png, .svg or .pdf, or as numbers in .tif or .npy"
+      local defects = found and ", and its defects as .csv" or ""
+      errors.raise("%s: a result is saved as %s%s", path, formats, defects)
     end
   end,
 }

@@ -1,9 +1,10 @@
 -- The report's section of standard methods, with which a reader can check the indications.
-local api = require "thermolua.api"
 local errors = require "thermolua.api.errors"
 local html = require "thermolua.report.html"
 local literal = require "thermolua.api.literal"
-local results = require "thermolua.plot.results"
+local methods = require "thermolua.methods"
+local options = require "thermolua.api.options"
+local stacks = require "thermolua.plot.stacks"
 
 local IMAGE_SIZE = 180
 
@@ -29,7 +30,7 @@ local SHEETS = {
     heading = "First derivative of the reconstructed signal (TSR)",
     options = { images = "first" },
     choose = function(result)
-      local spread = results.selection(#result.names)
+      local spread = stacks.selection(#result.names)
       return { spread[3], spread[4], spread[5] }
     end,
   },
@@ -44,7 +45,7 @@ local function sheet(plan, work)
   for name, value in pairs(plan.options) do
     given[name] = value
   end
-  local result = api.public[plan.method](work.seq, given)
+  local result = methods.by_name[plan.method].call(work.seq, given)
   local figure = result:plot {
     images = plan.choose and plan.choose(result),
     title = false,
@@ -52,8 +53,8 @@ local function sheet(plan, work)
     size = IMAGE_SIZE,
     columns = 3,
   }
-  result.options.prepare = nil
-  local call = ("tl.%s(seq, %s)"):format(plan.method, literal(result.options))
+  local used = options.pick(methods.by_name[plan.method].options, result.options)
+  local call = ("tl.%s(seq%s)"):format(plan.method, next(used) and ", " .. literal(used) or "")
   local caption = table.concat({ call, table.unpack(result.info.notes) }, "; ")
   return html.figure(figure, plan.heading) .. html.note(caption)
 end
@@ -62,7 +63,9 @@ end
 ---@param work tl.InspectionWork
 ---@return string
 return function(work)
-  local parts = { html.note "For comparison, with the indications' outlines. Detection uses none." }
+  local parts = {
+    html.note "A second opinion: the indications are outlined here, but were not found from these.",
+  }
   for _, plan in ipairs(SHEETS) do
     local made, markup = pcall(sheet, plan, work)
     if not made and errors.is_interrupt(markup) then

@@ -101,7 +101,7 @@ end
 function Screen:panels_across(count, aspect)
   local best, largest = 1, 0
   for across = 1, math.min(count, (self.columns + GAP) // (NARROWEST + GAP)) do
-    local rows = self.rows / math.ceil(count / across)
+    local rows = self.rows / math.ceil(count / across) - 2 -- less a title and a scale
     local size = math.min(self.columns / across, 2 * rows * aspect)
     if size >= largest then
       best, largest = across, size

@@ -28,8 +28,8 @@ local frame = require "thermolua.plot.frame"
 ---@field x_label? string
 ---@field y_label? string
 
-local MOST_AVOIDED = 1000
-local LINE_WIDTH, LEGEND_ROW, SWATCH, SMALLEST_PLOT = 1.4, 13, 18, 60
+local MOST_AVOIDED = 1000 -- dots that labels keep clear of
+local LINE_WIDTH, LEGEND_ROW, SWATCH, SMALLEST_PLOT = 1.4, 13, 18, 60 -- points
 
 ---The axis that holds every value that can be drawn.
 ---@param series tl.Series[]

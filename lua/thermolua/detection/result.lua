@@ -14,7 +14,7 @@ local topic = require("thermolua.api").topic "detection"
 ---@field width_px number
 ---@field length_mm? number
 ---@field width_mm? number
----@field angle number of that rectangle's long side, in degrees from the x axis toward the y axis; -90 to 90
+---@field angle number of that rectangle's long side, in degrees from x toward y; -90 to 90
 ---@field outline { x: number, y: number }[] the corners of a polygon along its pixels' edges
 ---@field score number its strength in units of the sound area's noise; above the threshold
 ---@field scale_px number the smoothing at which it was outlined and scored
@@ -98,7 +98,7 @@ local Detection = topic.class {
 
 Detection.define {
   name = "table",
-  summary = "The defects as a table, to print or to save. It has the same columns for any recording.",
+  summary = "The defects as a table, to print or to save. Its columns are always the same.",
   returns = { { "tl.Table", "one row for each defect" } },
   example = 'tl.detect(seq):table():save "defects.csv"',
   run = function(found)

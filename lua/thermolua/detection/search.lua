@@ -41,7 +41,7 @@ end
 ---@param features tl.Features
 ---@param false_alarms number the chance of any indication on a sound part
 ---@param progress function|false
----@return { map: tl.Tensor, labels: tl.Tensor, threshold: number, defects: tl.Defect[], info: table }
+---@return table found the map, labels, threshold, defects and info of a tl.Detection
 function search.run(features, false_alarms, progress)
   local scales, degree = measure_scales(features, progress)
   local area_px, map = features.part:sum(), scales[1].map

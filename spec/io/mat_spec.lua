@@ -99,8 +99,10 @@ describe("reading MATLAB", function()
     assert.same({ status = 0, stdout = "true", stderr = "" }, ran)
   end)
 
-  it("gives up on a name length that sends matio into a long loop #slow", function()
+  it("gives up on lengths of field names that make matio loop or crash #slow", function()
     local nested = build.mat_struct("s", { "cells" }, { build.mat_cell("", images()) })
-    check.refused(build.mat({ build.patch(nested, 68, "\32\0\0\128") }, true), "damaged")
+    for _, length in ipairs { "\32\0\0\128", "\32\0\99\0" } do
+      check.refused(build.mat({ build.patch(nested, 68, length) }, true), "damaged")
+    end
   end)
 end)

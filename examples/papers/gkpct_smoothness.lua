@@ -1,48 +1,22 @@
--- GKPCT paper, figure 13: LPSD of real and generated frames, and the deviation inside defects.
+-- GKPCT paper, figure 13b: the LPSD of real and generated frames.
 local tl = require "thermolua"
 local new_study = dofile((arg[0]:match "^.*/" or "") .. "study.lua")
 
-local study = new_study("specimen1", "How smooth generated frames are, and GKPCT's defects.")
-local seq, labels, gan = study.seq, study.labels, study:train()
+local study = new_study("specimen1", "How smooth the generated frames are, against the real ones.")
+local BLOCKS = { 5, 10, 15, 20, 25, 30 }
 
-local function lpsd_by_block(name, frames)
-  local series = { name = name, x = { 5, 10, 15, 20, 25, 30 }, y = {}, spread = {} }
-  for place, block in ipairs(series.x) do
-    local values = tl.zeros { #frames }
-    for index, frame in ipairs(frames) do
-      values[index] = tl.metrics.lpsd(frame, { block = block })
-    end
-    series.y[place], series.spread[place] = values:mean(), values:std()
-  end
-  return series
-end
-
--- In the image with the best SNR, scaled to 0..1 so that two methods can be compared.
-local function deviation_by_defect(result)
-  local image = result.images[tl.metrics.best(result, labels).all.image]
-  local found = tl.metrics.deviation((image - image:min()) / (image:max() - image:min()), labels)
-  print(result.method:upper(), found)
-  local series =
-    { name = ("%s (all defects: %.3f)"):format(result.method:upper(), found.all), x = {}, y = {} }
-  for label, value in pairs(found) do
-    if label ~= "all" then
-      table.insert(series.x, label)
-      table.insert(series.y, value)
+local function lpsd(name, frames)
+  local values = tl.zeros { #frames, #BLOCKS }
+  for index, frame in ipairs(frames) do
+    for place, block in ipairs(BLOCKS) do
+      values[index][place] = tl.metrics.lpsd(frame, { block = block })
     end
   end
-  return series
+  return { name = name, x = BLOCKS, y = values:mean(1), spread = values:std(1) }
 end
 
-local lpsd = tl.plot.line(
-  { lpsd_by_block("real", seq.frames), lpsd_by_block("generated", gan:generate(80)) },
-  { title = "Frames: mean and deviation", x_label = "block side (pixels)", y_label = "LPSD" }
-)
-local deviation = tl.plot.scatter(
-  { deviation_by_defect(tl.kpct(seq)), deviation_by_defect(tl.gkpct(seq, { gan = gan })) },
-  { title = "Inside the defects", x_label = "defect", y_label = "standard deviation of the pixels" }
-)
-study:save_figure(
-  "gkpct_figure13",
-  tl.plot.grid({ lpsd, deviation }, { title = study:title "Smoothness" })
-)
-print "Theirs: generated frames have the lower LPSD at every side, and GKPCT the lower deviations."
+local series = { lpsd("real", study.seq.frames), lpsd("generated", study:train():generate(80)) }
+local title = study:title "Mean and deviation over the frames"
+local chart = { title = title, x_label = "block side (pixels)", y_label = "LPSD" }
+study:save_figure("gkpct_figure13b", tl.plot.line(series, chart))
+print "Theirs: the generated frames have the lower LPSD at every side."

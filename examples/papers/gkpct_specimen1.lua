@@ -7,25 +7,19 @@ local seq = study.seq
 
 -- The paper's kernel widths suit its own frame count and contrast; ours follow from the data.
 -- The last two rows are controls that the paper lacks: added frames that need no network.
-local scores = tl.compare(
-  seq,
-  study.labels,
-  study:compared {
-    methods = {
-      "raw",
-      "pct",
-      "gpct",
-      "kpct",
-      "gkpct",
-      { "kpct", tau = 1.4, normalize = "minmax", label = "kpct (paper's tau)" },
-      { "gkpct", tau = 5.6, normalize = "minmax", label = "gkpct (paper's tau)" },
-      "gkpct (interpolated)",
-      "gkpct (smoothed)",
-    },
-    metrics = { "snr" },
-  }
-)
-study:save_table("gkpct_table1", "SNR", scores)
+local methods = {
+  "raw",
+  "pct",
+  "gpct",
+  "kpct",
+  "gkpct",
+  { "kpct", tau = 1.4, normalize = "minmax", label = "kpct (paper's tau)" },
+  { "gkpct", tau = 5.6, normalize = "minmax", label = "gkpct (paper's tau)" },
+  "gkpct (interpolated)",
+  "gkpct (smoothed)",
+}
+local options = study:with_training { methods = methods, metrics = { "snr" } }
+study:save_table("gkpct_table1", "SNR", tl.compare(seq, study.labels, options))
 
 local gan = study:train()
 study:save_sheet("gkpct_figure7", tl.pct(seq))

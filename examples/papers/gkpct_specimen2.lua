@@ -7,7 +7,7 @@ local seq, labels = study.seq, study.labels
 
 local function compare(options)
   options.methods, options.generated = { "raw", "pct", "gpct", "kpct", "gkpct" }, 60
-  return tl.compare(seq, labels, study:compared(options))
+  return tl.compare(seq, labels, study:with_training(options))
 end
 
 local whole = compare { metrics = { "snr", "lpsd" } }

@@ -5,42 +5,25 @@ local new_study = dofile((arg[0]:match "^.*/" or "") .. "study.lua")
 
 local study = new_study("specimen1", "Generated frames, and their t-SNE map with the real ones.")
 local real, generated = study.seq.frames, study:train():generate(80)
-
-local shown, names = {}, {}
-for place, frame in ipairs { 1, 16, 32, 48, 64, 80 } do
-  shown[place], names[place] = generated[frame], "generated frame " .. frame
-end
-local sheet = { names = names, title = study:title "Generated frames", colormap = study.colormap }
-study:save_figure("gmlt_figure9a", tl.plot.sheet(shown, sheet))
+local sheet = { title = study:title "Generated frames", colormap = study.colormap }
+study:save_figure("gmlt_figure9a", generated:plot(sheet))
 
 -- A generated frame has no unit or level, so every frame is standardised: one to a column.
 local count, rows, cols = table.unpack(real:shape())
 local frames = tl.concat({ real, generated }):reshape({ count + 80, rows * cols }):transpose()
 local map = tl.tsne(((frames - frames:mean(1)) / frames:std(1)):transpose()).embedding
-local real_map, generated_map =
-  map:slice(1, 1, count):transpose(), map:slice(1, count + 1, #map):transpose()
 
-local numbers = {}
-for frame = 1, count do
-  numbers[frame] = frame
+local function points(name, first, last)
+  local part = map:slice(1, first, last):transpose()
+  return { name = name, x = part[1], y = part[2] }
 end
-study:save_figure(
-  "gmlt_figure9b",
-  tl.plot.scatter({
-    { x = generated_map[1], y = generated_map[2], name = "generated", color = "#d55e00" },
-    {
-      x = real_map[1],
-      y = real_map[2],
-      name = "real, by number",
-      color = "#0072b2",
-      labels = numbers,
-    },
-  }, {
-    title = study:title "t-SNE of the frames",
-    x_label = "t-SNE 1",
-    y_label = "t-SNE 2",
-    width = 560,
-    height = 440,
-  })
-)
+local series = { points("real, by number", 1, count), points("generated", count + 1, #map) }
+series[1].labels = {}
+for frame = 1, count do
+  series[1].labels[frame] = frame
+end
+
+local title = study:title "t-SNE of the frames"
+local chart = { title = title, x_label = "t-SNE 1", y_label = "t-SNE 2", width = 560, height = 440 }
+study:save_figure("gmlt_figure9b", tl.plot.scatter(series, chart))
 print "Theirs: in both papers the generated frames gather round the middle of the real sequence."

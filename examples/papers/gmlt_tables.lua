@@ -6,14 +6,9 @@ local study = new_study("specimen1", "SNR and DBS of TSR, PCT, MLT and GMLT, and
 local seq = study.seq
 
 -- The last two rows are controls that the paper lacks: added frames that need no network.
-local scores = tl.compare(
-  seq,
-  study.labels,
-  study:compared {
-    methods = { "tsr", "pct", "mlt", "gmlt", "gmlt (interpolated)", "gmlt (smoothed)" },
-    metrics = { "snr", "dbs" },
-  }
-)
+local methods = { "tsr", "pct", "mlt", "gmlt", "gmlt (interpolated)", "gmlt (smoothed)" }
+local options = study:with_training { methods = methods, metrics = { "snr", "dbs" } }
+local scores = tl.compare(seq, study.labels, options)
 study:save_table("gmlt_table1", "SNR", scores:where { metric = "snr" })
 study:save_table("gmlt_table2", "DBS", scores:where { metric = "dbs" })
 

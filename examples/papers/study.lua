@@ -8,7 +8,7 @@ local Study = {}
 Study.__index = Study
 
 -- The options of tl.compare or tl.sweep, with the seeds and the training that were asked for.
-function Study:compared(options)
+function Study:with_training(options)
   options.seeds, options.steps, options.recipe = self.seeds, self.steps, self.recipe
   return options
 end
@@ -36,10 +36,8 @@ end
 
 function Study:save_sheet(name, result)
   local title = self:title(result.method:upper())
-  self:save_figure(
-    name,
-    result:plot { title = title, labels = self.labels, colormap = self.colormap }
-  )
+  local look = { title = title, labels = self.labels, colormap = self.colormap }
+  self:save_figure(name, result:plot(look))
 end
 
 -- Prints and saves our table, and prints the paper's of the same name below it.
@@ -69,8 +67,8 @@ return function(preset, description)
     study.name = study.recording:match "([^/]*)/*$"
   else
     local seq, truth = tl.simulate { preset = preset }
-    study.seq, study.labels, study.name, study.simulated =
-      seq, truth.labels, "simulated " .. preset, true
+    study.seq, study.labels = seq, truth.labels
+    study.name, study.simulated = "simulated " .. preset, true
   end
   study.seq = study.seq:prepare()
   return study

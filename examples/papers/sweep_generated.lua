@@ -5,14 +5,11 @@ local new_study = dofile((arg[0]:match "^.*/" or "") .. "study.lua")
 local study = new_study("specimen1", "SNR, DBS and LPSD against the number of generated frames.")
 
 -- The base methods have no generated frames, and give the levels to beat.
-local sweep = tl.sweep(
-  study.seq,
-  study.labels,
-  study:compared {
-    methods = { "gkpct", "gmlt", "gpct", "kpct", "mlt", "pct" },
-    generated = { 20, 40, 60, 80, 100, 120, 140, 160 },
-  }
-)
+local options = study:with_training {
+  methods = { "gkpct", "gmlt", "gpct", "kpct", "mlt", "pct" },
+  generated = { 20, 40, 60, 80, 100, 120, 140, 160 },
+}
+local sweep = tl.sweep(study.seq, study.labels, options)
 study:save_table("sweep_generated", "generated frames", sweep)
 print [[
 Theirs, on their own specimen: the GKPCT paper finds the largest SNR at 80 generated frames, and

@@ -26,7 +26,8 @@ local SCRIPTS = {
     "gkpct_table3.csv",
     "gkpct_table4.csv",
   },
-  gkpct_smoothness = { "gkpct_figure13.png" },
+  gkpct_smoothness = { "gkpct_figure13b.png" },
+  gkpct_deviation = { "gkpct_figure13c.png" },
 }
 
 local function run(script, arguments)
@@ -48,7 +49,7 @@ describe("the papers' scripts #slow", function()
   it("mark their own plate as simulated", function()
     local ran, folder = run("gkpct_smoothness", "")
     assert.equal(0, ran.status)
-    assert.same({ "gkpct_figure13_simulated.png" }, support.list(folder .. "/results"))
+    assert.same({ "gkpct_figure13b_simulated.png" }, support.list(folder .. "/results"))
   end)
 
   it("ask for the labels of a recording", function()

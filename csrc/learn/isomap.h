@@ -5,7 +5,7 @@
 
 typedef struct {
     tl_matrix embedding; /* [samples, d] */
-    double *eigenvalues; /* [d] */
+    double *eigenvalues; /* [d]; 0 for a dimension that the distances do not fill */
     size_t pieces;       /* of the neighbour graph, before they were joined */
 } tl_isomap_result;
 

@@ -11,9 +11,8 @@ tl_status tl_principal_axes(tl_context *ctx, tl_matrix gram, double *values, tl_
     const size_t rank = tl_gram_rank(values, axes.rows);
     if (rank == 0)
         return TL_FAIL(ctx, "the data have no variance, so there is no component to find");
-    if (rank < axes.rows)
-        return TL_FAIL(ctx, "components must be at most %zu, the rank of the data, got %zu", rank,
-                       axes.rows);
+    for (size_t i = rank; i < axes.rows; i++)
+        values[i] = 0;
     return TL_OK;
 }
 
@@ -29,7 +28,7 @@ tl_status tl_pca(tl_context *ctx, const tl_centered *x, tl_pca_model *model) {
     TL_TRY(tl_principal_axes(ctx, gram, model->variances, wide ? sample_axes : components));
     if (wide)
         TL_TRY(tl_scaled_combine(ctx, sample_axes, &x->by_sample, tl_matrix_view(components)));
-    for (size_t i = 0; i < k; i++)
+    for (size_t i = 0; i < k && model->variances[i] > 0; i++)
         tl_scale(tl_row(components, i), 1 / tl_norm(tl_row(components, i), components.cols),
                  components.cols);
     const tl_tensor score_rows = tl_transposed(tl_matrix_view(model->scores));

@@ -3,8 +3,8 @@
 
 #include "learn/centered.h"
 
-/* The leading eigenpairs of a Gram matrix, as tl_eigsh_matrix gives them. Fails, naming the rank,
- * if that is below k. values: [k]; axes: [k, n]. */
+/* The leading eigenpairs of a Gram matrix, as tl_eigsh_matrix gives them. A value that is only
+ * rounding is 0, and its axis means nothing. Fails if all are. values: [k]; axes: [k, n]. */
 tl_status tl_principal_axes(tl_context *ctx, tl_matrix gram, double *values, tl_matrix axes);
 
 typedef struct {

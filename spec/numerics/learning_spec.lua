@@ -15,6 +15,7 @@ for _, shape in ipairs { "tall", "wide" } do
       helpers.assert_same_rows(case.pca.components, pca.components, 1e-10)
       helpers.assert_same_columns(case.pca.other, pca:transform(other), 1e-10)
       close(case.pca.eigenvalues, pca.eigenvalues, 1e-10)
+      close(pca.scores:std(1) ^ 2 * #X / (#X - 1), pca.explained_variance, 1e-12)
       close(case.pca.explained, pca.explained, 1e-10)
       close(pca.scores, pca:transform(X), 1e-14)
     end)

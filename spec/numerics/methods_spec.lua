@@ -120,6 +120,26 @@ for _, method in ipairs { "pct", "mlt" } do
       refuses("frame 2 is constant", method, frames)
     end)
 
+    it("gives by default as many images as a short recording holds, and says so", function()
+      for count = 2, 6 do
+        local seq = tl.sequence(tl.tensor(case.frames):slice(1, 1, count))
+        local r = tl[method](seq, { prepare = false })
+        local most = method == "pct" and count or count - 1
+        assert.same({ most, most, most }, { #r.images, #r.names, r.options.components })
+        assert.equal(most < 6, table.concat(r.info.notes):find("hold only " .. most) ~= nil)
+        close(tl[method](seq, r.options).images, r.images, 0)
+      end
+      refuses("at least 2 frames", method, tl.tensor(case.frames):slice(1, 1, 1))
+    end)
+
+    it("stops by default at the rank of repeated frames", function()
+      local two = tl.tensor(case.frames):slice(1, 1, 2)
+      local r = tl[method](tl.sequence(tl.concat { two, two, two, two }), { prepare = false })
+      assert.equal(method == "pct" and 2 or 1, #r.images)
+      assert.equal(#r.images, #r.info.eigenvalues)
+      assert.equal(1, r.images:isfinite():min())
+    end)
+
     it("can be cancelled", function()
       refuses("cancelled", method, tl.tensor(case.frames), {
         progress = function()

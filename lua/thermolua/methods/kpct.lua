@@ -1,6 +1,4 @@
 -- Kernel principal component thermography, the base method of the GKPCT paper.
-local core = require "thermolua.core"
-local errors = require "thermolua.api.errors"
 local kernel_pca = require "thermolua.numerics.kernel_pca"
 local methods = require "thermolua.methods"
 local normalized = require "thermolua.methods.normalized"
@@ -18,11 +16,8 @@ methods.define {
   options = options.join({ normalized.option "percentile" }, kernel_pca.OPTIONS),
   example = "print(tl.kpct(seq, { components = 3 }))",
   run = function(seq, given)
-    local frames, rows, cols = table.unpack(seq.frames:shape())
-    if frames < 2 then
-      errors.raise "the recording must have at least 2 frames, got 1"
-    end
-    local pixels = core.normalize(seq.frames, given.normalize)
+    local _, rows, cols = table.unpack(seq.frames:shape())
+    local pixels = normalized.frames(seq, given.normalize)
     local fit, info =
       kernel_pca.solve(pixels, given, { keep_model = false, resolution = RESOLUTION })
     info.eigenvalues = fit.eigenvalues:totable()

@@ -12,7 +12,11 @@ methods.define {
   details = "`info` has the frames' `embedding`, its `eigenvalues`, and the `pieces` of the graph.",
   options = {
     normalized.COMPONENTS,
-    isomap.NEIGHBORS,
+    {
+      "neighbors",
+      types.integer(1),
+      ("of each frame; by default %d, or all of fewer others"):format(isomap.USUAL_NEIGHBORS),
+    },
     {
       "regression",
       types.choice("pls", "ols"),
@@ -23,16 +27,17 @@ methods.define {
   },
   example = "print(tl.mlt(seq, { components = 4 }))",
   run = function(seq, given)
-    local frames = core.normalize(seq.frames, "frame")
-    local count = #frames.values
-    isomap.check_counts(given, count, "frame")
-    if given.latent then
-      samples.limit("latent", given.latent, count - 1, count .. " frames")
-    end
+    local frames, count = normalized.frames(seq, "frame"), #seq.frames
+    given.neighbors = given.neighbors or math.min(isomap.USUAL_NEIGHBORS, count - 1)
+    samples.limit("neighbors", given.neighbors, count - 1, count .. " frames")
+    samples.limit("latent", given.latent, count - 1, count .. " frames")
+    local wanted = normalized.wanted(given, count - 1, count)
     local gram = core.gram(frames, given.progress)
-    local embedding, eigenvalues, pieces =
-      core.isomap_of_gram(gram, given.neighbors, given.components, given.progress)
-    normalized.require_variation(frames, eigenvalues[1], 1e-13)
+    local places, found, pieces = core.isomap_of_gram(gram, given.neighbors, wanted, given.progress)
+    normalized.require_variation(frames, found[1], 1e-13)
+    local eigenvalues, note = normalized.keep(given, found)
+    local embedding, notes = places:slice(2, 1, #eigenvalues), isomap.notes(pieces)
+    notes[#notes + 1] = note
     local targets = embedding / embedding:std(1)
     local weights
     if given.regression == "pls" then
@@ -48,7 +53,7 @@ methods.define {
         embedding = (embedding * signs):totable(),
         eigenvalues = eigenvalues:totable(),
         pieces = pieces,
-        notes = isomap.notes(pieces),
+        notes = notes,
       },
     }
   end,

@@ -1,12 +1,20 @@
 -- What the methods that work on normalised frames share.
 local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
+local samples = require "thermolua.numerics.samples"
+local series = require "thermolua.sequence.series"
 local types = require "thermolua.api.types"
 
 local normalized = {}
 
+local USUAL_COMPONENTS = 6
+
 ---@type tl.Parameter
-normalized.COMPONENTS = { "components", types.integer(1), "how many images", default = 6 }
+normalized.COMPONENTS = {
+  "components",
+  types.integer(1),
+  ("how many images; by default %d, or as many as the frames hold"):format(USUAL_COMPONENTS),
+}
 
 ---The option `normalize`.
 ---@param default string
@@ -19,6 +27,40 @@ function normalized.option(default)
       .. "and 99.9 percentiles, and subtract each pixel's mean",
     default = default,
   }
+end
+
+---The frames as a matrix [frames, pixels], without a copy.
+---@param seq tl.Sequence
+---@param how string as the option `normalize`
+---@return tl.Scaled
+function normalized.frames(seq, how)
+  if #seq.frames < 2 then
+    errors.raise "the recording must have at least 2 frames, got 1"
+  end
+  return core.normalize(seq.frames, how)
+end
+
+---How many components to look for.
+---@param given { components?: integer }
+---@param most integer
+---@param frame_count integer which sets that limit
+---@return integer
+function normalized.wanted(given, most, frame_count)
+  samples.limit("components", given.components, most, frame_count .. " frames")
+  return given.components or math.min(USUAL_COMPONENTS, most)
+end
+
+---Settles `given.components`: by default, those that were found to exceed rounding.
+---@param given { components?: integer }
+---@param eigenvalues tl.Tensor
+---@return tl.Tensor eigenvalues of those components
+---@return string? note if the default fell short
+function normalized.keep(given, eigenvalues)
+  local rank = samples.rank(eigenvalues, given.components)
+  local short = not given.components and rank < USUAL_COMPONENTS
+  given.components = rank
+  return eigenvalues:slice(1, 1, rank),
+    short and "the frames hold only " .. series.counted(rank, "component") or nil
 end
 
 ---Frames that differ only in level and gain leave nothing but rounding, which is no image.

@@ -2,8 +2,6 @@
 local core = require "thermolua.core"
 local methods = require "thermolua.methods"
 local normalized = require "thermolua.methods.normalized"
-local samples = require "thermolua.numerics.samples"
-local series = require "thermolua.sequence.series"
 
 methods.define {
   name = "pct",
@@ -12,19 +10,24 @@ methods.define {
   options = { normalized.COMPONENTS, normalized.option "frame" },
   example = "print(tl.pct(seq, { components = 4 }))",
   run = function(seq, given)
-    local frames = core.normalize(seq.frames, given.normalize)
+    local frames = normalized.frames(seq, given.normalize)
     local count, pixels = table.unpack(frames.values:shape())
-    samples.limit("components", given.components, count, series.counted(count, "frame"))
+    local wanted = normalized.wanted(given, count, count)
     if given.normalize ~= "frame" then -- which has centred the frames already
       frames.row_mean = core.row_means(frames)
     end
     local gram = core.gram(frames, given.progress)
-    local values, axes, total = core.principal_axes(gram, given.components)
-    normalized.require_variation(frames, values[1], 1e-26)
+    local found, axes, total = core.principal_axes(gram, wanted)
+    normalized.require_variation(frames, found[1], 1e-26)
+    local values, note = normalized.keep(given, found)
     return {
-      images = normalized.images(seq, axes, frames),
+      images = normalized.images(seq, axes:slice(1, 1, #values), frames),
       names = methods.numbered("PC", given.components),
-      info = { eigenvalues = (values / pixels):totable(), explained = (values / total):totable() },
+      info = {
+        eigenvalues = (values / pixels):totable(),
+        explained = (values / total):totable(),
+        notes = { note },
+      },
     }
   end,
 }

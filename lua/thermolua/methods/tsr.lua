@@ -5,6 +5,7 @@ local cooling = require "thermolua.cooling"
 local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
 local methods = require "thermolua.methods"
+local samples = require "thermolua.numerics.samples"
 local topic = require("thermolua.api").topic "methods"
 local types = require "thermolua.api.types"
 
@@ -211,7 +212,9 @@ methods.define {
   },
   example = 'print(tl.tsr(seq, { degree = 4, images = "second" }))',
   run = function(seq, given)
-    local curves = cooling.of(seq, given.degree + 1)
+    local curves = cooling.of(seq, 2)
+    local count = #curves.frames
+    samples.limit("degree", given.degree, count - 1, count .. " frames after the flash")
     local log_times = curves.times:log()
     local first, last = log_times[1], log_times[#log_times]
     local centre, half_span = (first + last) / 2, (last - first) / 2

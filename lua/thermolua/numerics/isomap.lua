@@ -3,23 +3,12 @@ local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
 local options = require "thermolua.api.options"
 local samples = require "thermolua.numerics.samples"
-local series = require "thermolua.sequence.series"
 local topic = require("thermolua.api").topic "numerics"
 local types = require "thermolua.api.types"
 
 local isomap = {}
 
----@type tl.Parameter
-isomap.NEIGHBORS = { "neighbors", types.integer(1), "of each sample in the graph", default = 5 }
-
----@param given { neighbors: integer, components: integer }
----@param count integer
----@param noun string what one sample is
-function isomap.check_counts(given, count, noun)
-  local reason = series.counted(count, noun)
-  samples.limit("neighbors", given.neighbors, count - 1, reason)
-  samples.limit("components", given.components, count - 1, reason)
-end
+isomap.USUAL_NEIGHBORS = 5
 
 ---@param pieces integer
 ---@return string[]
@@ -51,16 +40,19 @@ topic.define {
   summary = "ISOMAP: unrolls samples that lie on a curved surface.",
   arguments = { samples.X },
   options = {
-    isomap.NEIGHBORS,
+    { "neighbors", types.integer(1), "of each sample", default = isomap.USUAL_NEIGHBORS },
     { "components", types.integer(1), "the dimensions of the embedding", default = 2 },
     options.progress,
   },
   returns = { { "tl.Isomap", "the embedding" } },
   example = "print(tl.isomap(tl.randn { 50, 3 }, { neighbors = 8 }))",
   run = function(X, given)
-    isomap.check_counts(given, samples.check(X), "sample")
+    local count = samples.check(X)
+    samples.limit("neighbors", given.neighbors, count - 1, count .. " samples")
+    samples.limit("components", given.components, count - 1, count .. " samples")
     local embedding, eigenvalues, pieces =
       core.isomap(X, given.neighbors, given.components, given.progress)
+    samples.rank(eigenvalues, given.components)
     return Isomap.new { embedding = embedding, eigenvalues = eigenvalues, pieces = pieces }
   end,
 }

@@ -15,6 +15,7 @@ local Pca = topic.class {
     { "scores", "tl.Tensor", "[samples, components]" },
     { "components", "tl.Tensor", "[components, features], unit rows" },
     { "eigenvalues", "tl.Tensor", "the variance of each column of scores, dividing by n" },
+    { "explained_variance", "tl.Tensor", "the same dividing by n - 1, as in scikit-learn" },
     { "explained", "tl.Tensor", "each component's share of the total variance" },
     { "mean", "tl.Tensor", "[features]" },
   },
@@ -27,6 +28,8 @@ local Pca = topic.class {
 topic.define {
   name = "tl.pca",
   summary = "Principal component analysis.",
+  details = "`eigenvalues` divide by n, as t:std() does. scikit-learn's `explained_variance_`, "
+    .. "which divides by n - 1, is `explained_variance`, and its ratio is `explained`.",
   arguments = { samples.X },
   options = {
     { "components", types.integer(1), "how many to keep; by default 2, if X has room for 2" },
@@ -38,10 +41,12 @@ topic.define {
     local wanted = samples.components(X, given.components)
     local mean = core.column_means { values = X }
     local scores, components, variances, total = core.pca(X, mean, wanted, given.progress)
+    samples.rank(variances, wanted)
     return Pca.new {
       scores = scores,
       components = components,
       eigenvalues = variances,
+      explained_variance = variances * (#X / (#X - 1)),
       explained = variances / total,
       mean = mean,
     }

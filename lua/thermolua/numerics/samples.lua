@@ -24,13 +24,25 @@ function samples.check(X)
 end
 
 ---@param name string
----@param value number
+---@param value? number nil is within any limit
 ---@param most integer
 ---@param reason string what sets the limit
 function samples.limit(name, value, most, reason)
-  if value > most then
+  if value and value > most then
     errors.raise("%s must be at most %d for %s, got %s", name, most, reason, value)
   end
+end
+
+---The components that exceed rounding. Raises if they are fewer than those asked for.
+---@param eigenvalues tl.Tensor as the core gives them, with 0 for rounding
+---@param asked? integer
+---@return integer
+function samples.rank(eigenvalues, asked)
+  local rank = math.floor(eigenvalues:gt(0):sum())
+  if asked and asked > rank then
+    errors.raise("components must be at most %d, the rank of the data, got %d", rank, asked)
+  end
+  return rank
 end
 
 ---Checks X, and gives the number of linear components to find in it.

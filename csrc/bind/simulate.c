@@ -3,7 +3,6 @@
 
 #include "bind/arguments.h"
 #include "bind/call.h"
-#include "bind/storage.h"
 #include "bind/topic.h"
 #include "thermal/camera.h"
 #include "thermal/conduction.h"
@@ -45,41 +44,40 @@ static size_t check_defects(lua_State *L, int index, tl_plate_defect *defects) {
     return count;
 }
 
-static const float *check_image(lua_State *L, int index, const char *name, tl_matrix32 like) {
+static tl_matrix32 check_image(lua_State *L, int index, const char *name, tl_stack like) {
     tl_check_has_shape(L, index, name, TL_SHAPE(like.rows, like.cols));
-    return tl_check_matrix32(L, index, name).data;
+    return tl_check_matrix32(L, index, name);
 }
 
 static int simulate(lua_State *L) {
-    enum { DESIGN = 1, DEFECTS, LABELS, HEATING, GAIN, OFFSET, PROGRESS };
+    enum { FRAMES = 1, DESIGN, DEFECTS, LABELS, HEATING, GAIN, OFFSET, PROGRESS };
     lua_settop(L, PROGRESS);
-    const size_t frames = tl_field_size(L, DESIGN, "frames", 1, SIZE_MAX);
-    const size_t cold_frames = tl_field_size(L, DESIGN, "cold_frames", 0, frames - 1);
+    const tl_stack out = tl_check_stack(L, FRAMES, "the frames");
+    const size_t cold_frames = tl_field_size(L, DESIGN, "cold_frames", 0, out.frames - 1);
     const double interval = 1 / tl_field_number(L, DESIGN, "fps", LEAST, MOST);
     tl_plate_defect defects[TL_MAX_DEFECTS];
     const tl_plate plate = {.material = field_material(L, DESIGN),
                             .thickness = tl_field_number(L, DESIGN, "thickness_mm", LEAST, MOST),
                             .pixel = tl_field_number(L, DESIGN, "pixel_mm", LEAST, MOST),
-                            .labels = tl_check_matrix32(L, LABELS, "labels"),
+                            .labels = check_image(L, LABELS, "labels", out),
                             .defects = defects,
                             .defect_count = check_defects(L, DEFECTS, defects)};
-    const size_t rows = plate.labels.rows, cols = plate.labels.cols;
-    const tl_flash_pulse flash = {check_image(L, HEATING, "heating", plate.labels),
+    const tl_flash_pulse flash = {check_image(L, HEATING, "heating", out).data,
                                   1e-3 * tl_field_number(L, DESIGN, "flash_ms", 0, MOST)};
     lua_getfield(L, DESIGN, "seed");
     const uint64_t seed = (uint64_t)luaL_checkinteger(L, -1);
-    const tl_camera camera = {.gain = check_image(L, GAIN, "gain", plate.labels),
-                              .offset = check_image(L, OFFSET, "offset", plate.labels),
+    const tl_camera camera = {.gain = check_image(L, GAIN, "gain", out).data,
+                              .offset = check_image(L, OFFSET, "offset", out).data,
                               .noise = tl_field_number(L, DESIGN, "noise_k", 0, MOST),
                               .flicker = tl_field_number(L, DESIGN, "stripes_k", 0, MOST),
                               .quantum = tl_field_number(L, DESIGN, "quantisation_k", 0, MOST),
                               .dead_pixels =
-                                  tl_field_size(L, DESIGN, "dead_pixels", 0, rows * cols),
+                                  tl_field_size(L, DESIGN, "dead_pixels", 0, tl_stack_pixels(out)),
                               .seed = seed};
-    const tl_stack out = tl_push_stack(L, frames, rows, cols);
     TL_CALL(L, PROGRESS, tl_conduct(ctx, &plate, flash, interval, cold_frames, out));
     TL_CALL(L, TL_NO_PROGRESS, tl_camera_record(ctx, &camera, cold_frames, out));
-    tl_check_finite(L, lua_gettop(L), "the recording of so extreme a plate");
+    tl_check_finite(L, FRAMES, "the recording of so extreme a plate");
+    lua_settop(L, FRAMES);
     return 1;
 }
 

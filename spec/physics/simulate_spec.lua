@@ -61,7 +61,9 @@ describe("simulated conduction", function()
     end)
     for _, shape in ipairs { { 1, 20 }, { 20, 1 } } do
       local zeros, heating = tl.zeros(shape), 1 + ripple:reshape(shape) / 2
-      local last = core.simulate(design, {}, zeros, heating, zeros + 1, zeros)[60]:reshape { 20 }
+      local frames = tl.zeros({ 60, table.unpack(shape) }, "float32")
+      core.simulate(frames, design, {}, zeros, heating, zeros + 1, zeros)
+      local last = frames[60]:reshape { 20 }
       local left = math.exp(-3.6 / 1.4 * wavenumber ^ 2 * 2)
       assert_close(ripple / 2 * left, last / last:mean() - 1, 0.005)
     end
@@ -210,6 +212,8 @@ describe("a simulated plate", function()
       ["those of the labels"] = { labels = tl.zeros { 4, 5 } },
       ["counts the cold ones too"] = { cold_frames = 12 },
       ["do not fit"] = { preset = "random", rows = 10 },
+      ["raise pixel_mm"] = { preset = "specimen1" },
+      ["needs 1125899907 MB"] = { rows = 1 << 14, cols = 1 << 14, frames = 1 << 20 },
       ["use larger pixels"] = { pixel_mm = 1e-4 },
       ['did you mean "cfrp"'] = { material = "crfp" },
       ["cancelled"] = {

@@ -3,6 +3,7 @@ local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
 local materials = require "thermolua.materials"
 local options = require "thermolua.api.options"
+local record = require "thermolua.record"
 local types = require "thermolua.api.types"
 
 local defects = {}
@@ -102,7 +103,10 @@ local function painted_labels(design)
     paint(own, defect, index, design.pixel_mm)
     local other = (labels * own:gt(0)):max()
     if other > 0 then
-      errors.raise("defects must not overlap, but %d and %d do", other, index)
+      local problem = "defects must not overlap, but %d and %d do on a plate of %.4g x %.4g mm; "
+        .. "move them apart, or raise pixel_mm"
+      local width_mm, height_mm = design.cols * design.pixel_mm, design.rows * design.pixel_mm
+      errors.raise(problem, other, index, width_mm, height_mm)
     end
     labels = labels + own
   end
@@ -167,6 +171,7 @@ function defects.lay_out(design)
     defect.y = defect.y or region.y + (region.height - 1) / 2
     defect.area_px, defect.area_mm2 = region.area_px, region.area_px * design.pixel_mm ^ 2
     defect.size_mm = defect.size_mm or region.width * design.pixel_mm
+    record(defect)
   end
   return labels
 end

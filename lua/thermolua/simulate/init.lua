@@ -7,6 +7,7 @@ local errors = require "thermolua.api.errors"
 local materials = require "thermolua.materials"
 local options = require "thermolua.api.options"
 local presets = require "thermolua.simulate.presets"
+local record = require "thermolua.record"
 local surface = require "thermolua.simulate.surface"
 local topic = require("thermolua.api").topic "simulation"
 local types = require "thermolua.api.types"
@@ -112,6 +113,8 @@ end
 ---@return tl.Sequence, tl.Truth
 local function simulate(design)
   complete(design)
+  -- First, so that a recording too large for memory is refused before any work.
+  local frames = core.zeros({ design.frames, design.rows, design.cols }, "float32")
   local material, progress = materials.properties(design.material), design.progress
   local effusivity = math.sqrt(material.conductivity * material.heat_capacity)
   local energy_kj = design.rise_k * effusivity * math.sqrt(math.pi / design.fps)
@@ -119,7 +122,7 @@ local function simulate(design)
   local plate = setmetatable({ material = material }, { __index = design })
   local heating = energy_kj * surface.heating(design)
   local gain, offset = surface.gain(design), surface.offset(design)
-  local frames = core.simulate(plate, interiors, labels, heating, gain, offset, progress)
+  core.simulate(frames, plate, interiors, labels, heating, gain, offset, progress)
   design.progress = nil
   local note = "simulated, not measured (%s, seed %d)"
   local seq = Sequence.new {
@@ -132,11 +135,11 @@ local function simulate(design)
   return seq,
     Truth.new {
       labels = labels,
-      defects = design.defects,
+      defects = record(design.defects),
       diffusivity = materials.diffusivity(material),
       thickness_mm = design.thickness_mm,
       energy = 1e3 * energy_kj,
-      options = design,
+      options = record(design),
     }
 end
 

@@ -125,7 +125,10 @@ local function random_defects(scale, deeper_mm, strength)
         return defects
       end
     end
-    errors.raise("%d random defects do not fit on so small a plate; give defects", RANDOM_DEFECTS)
+    local problem = "%d random defects do not fit on a plate of %.4g x %.4g mm; "
+      .. "raise rows, cols or pixel_mm, or give defects"
+    local width_mm, height_mm = design.cols * design.pixel_mm, design.rows * design.pixel_mm
+    errors.raise(problem, RANDOM_DEFECTS, width_mm, height_mm)
     return defects
   end
 end

@@ -1,10 +1,10 @@
 /* Defects' cooling curves, their depths, and the fit of a sound plate. */
 #include <float.h>
 #include <lauxlib.h>
-#include <string.h>
 
 #include "bind/arguments.h"
 #include "bind/call.h"
+#include "bind/scaled.h"
 #include "bind/storage.h"
 #include "bind/topic.h"
 #include "thermal/defect_curves.h"
@@ -15,19 +15,14 @@ typedef struct {
     tl_defect_curves curves;
 } labelled_curves;
 
-static void set_curve(lua_State *L, const char *key, const double *curve, size_t frames) {
-    memcpy(tl_push_vector(L, frames), curve, frames * sizeof *curve);
-    lua_setfield(L, -2, key);
-}
-
 static int store_curves(lua_State *L) {
     const labelled_curves *found = lua_touserdata(L, 1);
     lua_newtable(L);
     tl_set_size(L, "label", found->label);
     tl_set_number(L, "radius", found->curves.radius);
-    set_curve(L, "core", found->curves.core, found->frames);
+    tl_set_vector(L, "core", found->curves.core, found->frames);
     if (found->curves.has_ring)
-        set_curve(L, "ring", found->curves.ring, found->frames);
+        tl_set_vector(L, "ring", found->curves.ring, found->frames);
     lua_rawseti(L, 2, (lua_Integer)lua_rawlen(L, 2) + 1);
     return 0;
 }

@@ -35,16 +35,10 @@ static tl_matrix set_matrix(lua_State *L, const char *key, size_t rows, size_t c
     return matrix;
 }
 
-static void set_vector(lua_State *L, const char *key, const double *values, size_t length) {
-    const tl_tensor vector = tl_push_tensor(L, TL_FLOAT64, TL_SHAPE(length));
-    tl_tensor_write(&vector, 0, length, values);
-    lua_setfield(L, -2, key);
-}
-
 /* The callbacks below fill the result while the fit's scratch memory lasts. */
 static int describe_fit(lua_State *L) {
     const tl_kernel_fit *fit = lua_touserdata(L, 1);
-    set_vector(L, "eigenvalues", fit->model.eigenvalues, fit->model.weights.rows);
+    tl_set_vector(L, "eigenvalues", fit->model.eigenvalues, fit->model.weights.rows);
     tl_set_number(L, "tau", fit->tau);
     tl_set_number(L, "residual", fit->residual);
     tl_set_size(L, "rank", fit->rank);
@@ -66,8 +60,8 @@ static int describe_model(lua_State *L) {
     lua_newtable(L);
     kept->points = set_matrix(L, "points", features, model->weights.cols);
     kept->weights = set_matrix(L, "weights", model->weights.rows, model->weights.cols);
-    set_vector(L, "origin", kept->fit.origin, features);
-    set_vector(L, "biases", model->biases, model->weights.rows);
+    tl_set_vector(L, "origin", kept->fit.origin, features);
+    tl_set_vector(L, "biases", model->biases, model->weights.rows);
     tl_set_number(L, "gain", model->points.gain);
     lua_setfield(L, -2, "model");
     return 0;

@@ -41,7 +41,7 @@ tl_scaled tl_check_scaled(lua_State *L, int index) {
     return x;
 }
 
-static void set_vector(lua_State *L, const char *key, const double *values, size_t length) {
+void tl_set_vector(lua_State *L, const char *key, const double *values, size_t length) {
     if (!values)
         return;
     memcpy(tl_push_vector(L, length), values, length * sizeof *values);
@@ -51,10 +51,10 @@ static void set_vector(lua_State *L, const char *key, const double *values, size
 /* Copies the vectors out of the arena while it lasts. */
 static int store_vectors(lua_State *L) {
     const tl_scaled *x = lua_touserdata(L, 1);
-    set_vector(L, "row_offset", x->row_offset, tl_scaled_rows(x));
-    set_vector(L, "row_scale", x->row_scale, tl_scaled_rows(x));
-    set_vector(L, "col_offset", x->col_offset, tl_scaled_cols(x));
-    set_vector(L, "col_scale", x->col_scale, tl_scaled_cols(x));
+    tl_set_vector(L, "row_offset", x->row_offset, tl_scaled_rows(x));
+    tl_set_vector(L, "row_scale", x->row_scale, tl_scaled_rows(x));
+    tl_set_vector(L, "col_offset", x->col_offset, tl_scaled_cols(x));
+    tl_set_vector(L, "col_scale", x->col_scale, tl_scaled_cols(x));
     return 0;
 }
 

@@ -3,11 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/parallel.h"
+#include "base/stage.h"
 #include "graph/heap.h"
 #include "linalg/matrix.h"
-
-enum { SOURCES_PER_REPORT = 128 };
 
 typedef struct {
     size_t to;
@@ -15,9 +13,8 @@ typedef struct {
 } arc;
 
 typedef struct {
-    size_t *starts; /* the arcs that leave node i are starts[i] .. starts[i + 1] - 1 */
-    arc *arcs;      /* each edge, in both directions */
-    size_t first;
+    size_t *starts;         /* the arcs that leave node i are starts[i] .. starts[i + 1] - 1 */
+    arc *arcs;              /* each edge, in both directions */
     tl_matrix paths;        /* [nodes, nodes] */
     tl_matrix rows;         /* [threads, nodes] */
     tl_heap_entry *entries; /* [threads, heap_room] */
@@ -44,9 +41,8 @@ static tl_status list_arcs(tl_context *ctx, const tl_graph *graph, const path_jo
 
 /* A node is queued again when a shorter path to it is found, and the stale entry is skipped. Each
  * node is settled once, so each arc queues at most one entry. */
-static void search_from(void *argument, size_t task, size_t worker) {
+static void search_from(void *argument, size_t source, size_t worker) {
     const path_job *job = argument;
-    const size_t source = job->first + task;
     double *lengths = tl_row(job->rows, worker);
     for (size_t node = 0; node < job->rows.cols; node++)
         lengths[node] = node == source ? 0 : INFINITY;
@@ -76,14 +72,9 @@ tl_status tl_graph_geodesic(tl_context *ctx, const tl_graph *graph, tl_matrix ou
     TL_SCRATCH(ctx, arc, arcs, 2 * graph->edge_count);
     TL_SCRATCH_MATRIX(ctx, rows, ctx->threads, graph->nodes);
     TL_SCRATCH(ctx, tl_heap_entry, entries, tl_size_mul(ctx->threads, heap_room));
-    path_job job = {starts, arcs, 0, out, rows, entries, heap_room};
+    path_job job = {starts, arcs, out, rows, entries, heap_room};
     TL_TRY(list_arcs(ctx, graph, &job));
-    while (job.first < graph->nodes) {
-        const size_t tasks = tl_size_min(SOURCES_PER_REPORT, graph->nodes - job.first);
-        TL_TRY(tl_parallel(ctx, tasks, search_from, &job));
-        job.first += tasks;
-        TL_TRY(tl_progress(ctx, "shortest paths", job.first, graph->nodes));
-    }
+    TL_TRY(tl_parallel_stage(ctx, "shortest paths", graph->nodes, search_from, &job));
     tl_release(ctx, mark);
     return TL_OK;
 }

@@ -2,24 +2,22 @@
 
 #include <math.h>
 
-#include "base/parallel.h"
+#include "base/stage.h"
 #include "graph/heap.h"
 #include "linalg/matrix.h"
 
-enum { SAMPLES_PER_REPORT = 256 };
-
 typedef struct {
     const tl_distances *distances;
-    size_t k, first;
+    size_t k;
     tl_edge *edges;
     tl_matrix rows;         /* [threads, samples] */
     tl_heap_entry *entries; /* [threads, k] */
 } neighbor_job;
 
 /* Keys and nodes are both reversed, so that the heap's top is the worst of the k best so far. */
-static void find_neighbors(void *argument, size_t task, size_t worker) {
+static void find_neighbors(void *argument, size_t sample, size_t worker) {
     const neighbor_job *job = argument;
-    const size_t sample = job->first + task, count = job->distances->count;
+    const size_t count = job->distances->count;
     double *squared = tl_row(job->rows, worker);
     tl_distances_row(job->distances, sample, squared);
     tl_heap best = {job->entries + worker * job->k, 0};
@@ -43,13 +41,8 @@ tl_status tl_graph_of_neighbors(tl_context *ctx, const tl_distances *distances, 
     TL_SCRATCH(ctx, tl_edge, edges, tl_size_mul(count, k));
     TL_SCRATCH_MATRIX(ctx, rows, ctx->threads, count);
     TL_SCRATCH(ctx, tl_heap_entry, entries, tl_size_mul(ctx->threads, k));
-    neighbor_job job = {distances, k, 0, edges, rows, entries};
-    while (job.first < count) {
-        const size_t tasks = tl_size_min(SAMPLES_PER_REPORT, count - job.first);
-        TL_TRY(tl_parallel(ctx, tasks, find_neighbors, &job));
-        job.first += tasks;
-        TL_TRY(tl_progress(ctx, "neighbours", job.first, count));
-    }
+    neighbor_job job = {distances, k, edges, rows, entries};
+    TL_TRY(tl_parallel_stage(ctx, "neighbours", count, find_neighbors, &job));
     *graph = (tl_graph){count, count * k, edges};
     return TL_OK;
 }

@@ -6,7 +6,6 @@
 
 #include "base/statistics.h"
 #include "learn/kernel_sums.h"
-#include "linalg/centering.h"
 #include "linalg/eigsh.h"
 #include "linalg/matrix.h"
 

@@ -88,8 +88,8 @@ tl_status tl_kernel_moments(tl_context *ctx, const tl_samples *points, tl_matrix
     const size_t size = basis.rows, strips = size / TL_STRIP, total = tl_samples_count(samples);
     const tl_block *mark = tl_mark(ctx);
     TL_SCRATCH_MATRIX(ctx, work, ctx->threads, size * TL_TILE_STRIDE);
-    TL_SCRATCH(ctx, char, inverse, size *size *tl_dtype_size(precision));
-    TL_SCRATCH(ctx, char, coordinates, size *BATCH *tl_dtype_size(precision));
+    TL_SCRATCH(ctx, char, inverse, tl_size_mul(size * size, tl_dtype_size(precision)));
+    TL_SCRATCH(ctx, char, coordinates, tl_size_mul(size * BATCH, tl_dtype_size(precision)));
     moments_job job = {
         .ctx = ctx,
         .points = points,

@@ -7,7 +7,6 @@
 #include "learn/kernel_sums.h"
 #include "learn/nystrom.h"
 #include "linalg/cached_product.h"
-#include "linalg/centering.h"
 #include "linalg/matrix.h"
 #include "linalg/product.h"
 #include "linalg/sign.h"

@@ -3,21 +3,21 @@
 #include <string.h>
 
 #include "base/elementwise.h"
-#include "base/parallel.h"
 #include "base/size.h"
+#include "base/stage.h"
 #include "learn/kernel_tile.h"
 #include "linalg/cached_product.h"
 #include "linalg/product.h"
 
 /* A task is one tile of samples against one share of the points. The points are shared out only
  * where the samples alone would give fewer than LEAST_TASKS. */
-enum { LEAST_TASKS = 16, TASKS_PER_REPORT = 64 };
+enum { LEAST_TASKS = 16 };
 
 typedef struct {
     const tl_context *ctx;
     const tl_samples *points, *samples;
     tl_tensor weights;
-    size_t shares, first_task;
+    size_t shares;
     tl_tile_space *spaces;
     double *parts;  /* [workers, sums, TL_TILE_STRIDE], of either type */
     double *totals; /* [shares, sums, samples] */
@@ -25,8 +25,7 @@ typedef struct {
 
 static void sum_share(void *argument, size_t task, size_t worker) {
     const sums_job *job = argument;
-    const size_t share = (job->first_task + task) % job->shares;
-    const size_t first = (job->first_task + task) / job->shares * TL_TILE;
+    const size_t share = task % job->shares, first = task / job->shares * TL_TILE;
     const size_t sums = job->weights.shape.extent[0], count = tl_samples_count(job->samples);
     const tl_dtype dtype = job->weights.dtype;
     tl_tile_space *space = &job->spaces[worker];
@@ -46,16 +45,6 @@ static void sum_share(void *argument, size_t task, size_t worker) {
     }
 }
 
-static tl_status run_tasks(tl_context *ctx, const char *stage, sums_job *job, size_t tasks) {
-    const size_t at_once = TASKS_PER_REPORT * tl_size_blocks(ctx->threads, 8);
-    for (job->first_task = 0; job->first_task < tasks; job->first_task += at_once) {
-        const size_t now = tl_size_min(at_once, tasks - job->first_task);
-        TL_TRY(tl_parallel(ctx, now, sum_share, job));
-        TL_TRY(tl_progress(ctx, stage, job->first_task + now, tasks));
-    }
-    return TL_OK;
-}
-
 tl_status tl_kernel_sums(tl_context *ctx, const char *stage, const tl_samples *points,
                          tl_matrix weights, const tl_samples *samples, tl_dtype precision,
                          tl_matrix out) {
@@ -63,8 +52,8 @@ tl_status tl_kernel_sums(tl_context *ctx, const char *stage, const tl_samples *p
     const size_t tiles = tl_size_blocks(out.cols, TL_TILE), size = out.rows * out.cols;
     const size_t shares =
         tl_size_min(tl_size_blocks(LEAST_TASKS, tiles), tl_size_blocks(weights.cols, TL_TILE));
-    TL_SCRATCH(ctx, double, converted, weights.rows *weights.cols);
-    TL_SCRATCH(ctx, double, parts, ctx->threads *out.rows *TL_TILE_STRIDE);
+    TL_SCRATCH(ctx, double, converted, tl_size_mul(weights.rows, weights.cols));
+    TL_SCRATCH(ctx, double, parts, tl_size_mul(ctx->threads * out.rows, TL_TILE_STRIDE));
     TL_SCRATCH(ctx, double, shared_totals, shares > 1 ? shares * size : 0);
     const tl_tensor given = tl_matrix_view(weights);
     sums_job job = {.ctx = ctx,
@@ -79,7 +68,7 @@ tl_status tl_kernel_sums(tl_context *ctx, const char *stage, const tl_samples *p
         return TL_FAILED;
     TL_TRY(tl_tensor_map(ctx, TL_COPY, &given, &job.weights));
     memset(job.totals, 0, shares * size * sizeof(double));
-    TL_TRY(run_tasks(ctx, stage, &job, tiles * shares));
+    TL_TRY(tl_parallel_stage(ctx, stage, tiles * shares, sum_share, &job));
     for (size_t i = 0; shares > 1 && i < size; i++) {
         out.data[i] = 0;
         for (size_t share = 0; share < shares; share++)

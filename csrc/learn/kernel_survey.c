@@ -37,7 +37,7 @@ static double mean_of(const double *values, size_t count) {
  * the probes have missed the few samples that differ, and the farthest of those sets the scale. */
 static tl_status median_distance(tl_context *ctx, tl_matrix probes, double least, double largest,
                                  double *median) {
-    TL_SCRATCH(ctx, float, shares, probes.cols *probes.cols / 2);
+    TL_SCRATCH(ctx, float, shares, tl_size_mul(probes.cols, probes.cols) / 2);
     double squares[PROBES];
     size_t pairs = 0;
     for (size_t from = 1; from < probes.cols; from++) {

@@ -23,8 +23,8 @@ static tl_status make_tile(tl_context *ctx, const tl_samples *samples, tl_tile *
 
 static tl_status make_space(tl_context *ctx, const tl_samples *points, const tl_samples *samples,
                             tl_tile_space *space) {
-    TL_SCRATCH(ctx, double, block, TL_TILE *TL_TILE_STRIDE);
-    TL_SCRATCH(ctx, double, spare, TL_TILE *TL_TILE_STRIDE);
+    TL_SCRATCH(ctx, double, block, tl_size_mul(TL_TILE, TL_TILE_STRIDE));
+    TL_SCRATCH(ctx, double, spare, tl_size_mul(TL_TILE, TL_TILE_STRIDE));
     space->block = block, space->spare = spare;
     TL_TRY(make_tile(ctx, points, &space->points));
     return make_tile(ctx, samples, &space->samples);

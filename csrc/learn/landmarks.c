@@ -139,7 +139,7 @@ static tl_status assign_samples(tl_context *ctx, const tl_landmarks *landmarks) 
 
 static tl_status move_centres(tl_context *ctx, const tl_landmarks *landmarks) {
     const tl_matrix centres = landmarks->centres;
-    TL_SCRATCH(ctx, double, sums, ctx->threads *centres.cols *FEATURES_PER_TASK);
+    TL_SCRATCH(ctx, double, sums, tl_size_mul(ctx->threads * centres.cols, FEATURES_PER_TASK));
     memset(landmarks->members, 0, centres.cols * sizeof(double));
     for (size_t i = 0; i < tl_samples_count(landmarks->samples); i++)
         landmarks->members[landmarks->nearest[i]]++;

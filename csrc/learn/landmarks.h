@@ -10,10 +10,9 @@
 typedef struct {
     const tl_samples *samples;
     tl_matrix centres; /* [features, count]; none at first */
-    double
-        *members; /* [count]: the size of each one's cluster, or 0 if it is from an earlier one */
-    int32_t *nearest; /* [samples]: each one's cluster */
-    float *distances; /* [samples]: squared, with the gain, to the nearest seed or the origin */
+    double *members;   /* [count]: the size of each one's cluster; 0 if that is an earlier one */
+    int32_t *nearest;  /* [samples]: each one's cluster */
+    float *distances;  /* [samples]: squared, with the gain, to the nearest seed or the origin */
     tl_random random;
 } tl_landmarks;
 

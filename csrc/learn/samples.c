@@ -30,9 +30,8 @@ void tl_column_distances(tl_matrix points, size_t from, double *restrict squares
 
 double tl_samples_draw(const double *weights, size_t count, tl_random *random, size_t *chosen,
                        size_t draws) {
-    double total = 0, passed = 0;
-    for (size_t i = 0; i < count; i++)
-        total += weights[i];
+    const double total = tl_total(weights, count);
+    double passed = 0;
     for (size_t draw = 0, i = 0; draw < draws; draw++) {
         const double mark = total * ((double)draw + tl_random_uniform(random)) / (double)draws;
         for (; i + 1 < count && passed + weights[i] <= mark; i++)

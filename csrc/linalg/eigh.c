@@ -34,7 +34,7 @@ static void reduce_column(const tridiagonal *t, size_t column, double *w) {
 
 static tl_status reduce(tl_context *ctx, const tridiagonal *t) {
     const size_t n = t->reflectors.rows;
-    TL_SCRATCH(ctx, double, work, LAPACK_BLOCK *n);
+    TL_SCRATCH(ctx, double, work, tl_size_mul(LAPACK_BLOCK, n));
     memset(work, 0, n * sizeof *work);
     size_t done = 0;
     for (; n - done > REDUCED_AT_ONCE; done++) {

@@ -31,6 +31,24 @@ double tl_norm(const double *x, size_t count) {
     return norm;
 }
 
+double tl_total(const double *x, size_t count) {
+    double total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += x[i];
+    return total;
+}
+
+void tl_shift(double *x, double amount, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        x[i] += amount;
+}
+
+double tl_remove_mean(double *x, size_t count) {
+    const double mean = tl_total(x, count) / (double)count;
+    tl_shift(x, -mean, count);
+    return mean;
+}
+
 void tl_scale(double *x, double factor, size_t count) {
     for (size_t i = 0; i < count; i++)
         x[i] *= factor;

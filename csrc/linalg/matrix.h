@@ -28,6 +28,14 @@ double tl_dot(const double *a, const double *b, size_t count);
 /* The Euclidean length, without overflow on the way. */
 double tl_norm(const double *x, size_t count);
 
+double tl_total(const double *x, size_t count);
+
+/* x += amount */
+void tl_shift(double *x, double amount, size_t count);
+
+/* Returns the mean that it has subtracted. */
+double tl_remove_mean(double *x, size_t count);
+
 /* x *= factor */
 void tl_scale(double *x, double factor, size_t count);
 

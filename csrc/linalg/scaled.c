@@ -46,14 +46,12 @@ static void average_row(void *argument, size_t row, size_t worker) {
     (void)worker;
     const scaled_job *job = argument;
     const size_t cols = tl_scaled_cols(job->x);
-    double span[SPAN], sums[SPAN] = {0}, sum = 0;
+    double span[SPAN], sums[SPAN] = {0};
     for (size_t first = 0; first < cols; first += SPAN) {
         tl_scaled_read(job->x, row, first, span_length(job->x, first), span);
         tl_add_scaled(sums, 1, span, span_length(job->x, first));
     }
-    for (size_t i = 0; i < SPAN; i++)
-        sum += sums[i];
-    job->means[row] = sum / (double)cols;
+    job->means[row] = tl_total(sums, SPAN) / (double)cols;
 }
 
 tl_status tl_scaled_row_means(tl_context *ctx, const tl_scaled *x, double *means) {

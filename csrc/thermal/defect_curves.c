@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/size.h"
 #include "thermal/standard.h"
 
 /* In radii of the defect; the ring's are at least 3 pixels. */
@@ -21,7 +22,7 @@ static size_t place_in_frame(const tl_defect_map *map, tl_box box, size_t place_
  * numbered in the map: with 0, to any defect. */
 static tl_status distances_out_of(tl_context *ctx, const tl_defect_map *map, tl_box box,
                                   size_t other_than, float *distances) {
-    TL_SCRATCH(ctx, uint32_t, targets, box.rows * box.cols);
+    TL_SCRATCH(ctx, uint32_t, targets, tl_size_mul(box.rows, box.cols));
     for (size_t i = 0; i < box.rows * box.cols; i++)
         targets[i] = map->defects.map[place_in_frame(map, box, i)] != other_than;
     const tl_regions one = {.map = targets, .rows = box.rows, .cols = box.cols};
@@ -32,8 +33,8 @@ static tl_status distances_out_of(tl_context *ctx, const tl_defect_map *map, tl_
 static tl_status find_core(tl_context *ctx, const tl_defect_map *map, size_t index,
                            tl_defect_curves *curves) {
     const tl_box box = box_round(map, index, 1);
-    TL_SCRATCH(ctx, float, inward, box.rows *box.cols);
-    TL_SCRATCH(ctx, size_t, pixels, box.rows * box.cols);
+    TL_SCRATCH(ctx, float, inward, tl_size_mul(box.rows, box.cols));
+    TL_SCRATCH(ctx, size_t, pixels, tl_size_mul(box.rows, box.cols));
     TL_TRY(distances_out_of(ctx, map, box, index + 1, inward));
     float deepest = 0;
     for (size_t i = 0; i < box.rows * box.cols; i++)
@@ -52,9 +53,9 @@ static tl_status find_ring(tl_context *ctx, const tl_defect_map *map, size_t ind
     double gap = fmax(RING_GAP * curves->radius, LEAST_PIXELS);
     const double reach = gap + fmax(RING_WIDTH * curves->radius, LEAST_PIXELS);
     const tl_box box = box_round(map, index, (size_t)(reach + gap));
-    TL_SCRATCH(ctx, float, to_own, box.rows *box.cols);
-    TL_SCRATCH(ctx, float, to_any, box.rows *box.cols);
-    TL_SCRATCH(ctx, size_t, pixels, box.rows * box.cols);
+    TL_SCRATCH(ctx, float, to_own, tl_size_mul(box.rows, box.cols));
+    TL_SCRATCH(ctx, float, to_any, tl_size_mul(box.rows, box.cols));
+    TL_SCRATCH(ctx, size_t, pixels, tl_size_mul(box.rows, box.cols));
     TL_TRY(tl_region_distances(ctx, &map->defects, index, box, to_own));
     TL_TRY(distances_out_of(ctx, map, box, 0, to_any));
     size_t count = 0;

@@ -151,6 +151,13 @@ describe("tl.inspect on other recordings", function()
     assert.equal(2, count(page, "The cooling of indication"))
   end)
 
+  it("says which part of the frame its places count from", function()
+    local page, inspection = report(seq:crop { x = 5, y = 3, width = 60, height = 50 })
+    assert.matches("From x = 5, y = 3 of the full frame.", page, 1, true)
+    assert.matches("\nx = 5\ny = 3$", tostring(inspection.window))
+    assert.matches("\nid = 1\n", tostring(inspection.defects[1]))
+  end)
+
   it("goes on without a method that cannot take the recording", function()
     assert.matches("Not made. tl.tsr", report(seq:prepare():range(10, 13)), 1, true)
   end)

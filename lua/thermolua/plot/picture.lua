@@ -1,5 +1,6 @@
 -- An image in colours, with the scale that gave them: what both pages and terminals draw.
 local Axis = require "thermolua.plot.axis"
+local check_overlay = require("thermolua.images").check_overlay
 local colors = require "thermolua.plot.colors"
 local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
@@ -18,7 +19,7 @@ Picture.__index = Picture
 ---@field axis tl.Axis
 ---@field values? tl.ValueRange absent if none is finite
 
----@alias tl.Overlay { shape: integer[], outlines?: tl.Tensor, boxes: tl.LabelledDefect[] }
+---@alias tl.Overlay { outlines?: tl.Tensor, boxes: tl.LabelledDefect[] }
 
 local LONGEST_SIDE, MOST_OUTLINE_POINTS = 2048, 600000
 
@@ -50,7 +51,7 @@ function Picture.overlay_of(labels)
   if outlines and #outlines > MOST_OUTLINE_POINTS then
     errors.raise("labels must mark regions, got a speckle with %d edges", #outlines // 3)
   end
-  return { shape = labels:shape(), outlines = outlines, boxes = core.labelled_defects(labels) }
+  return { outlines = outlines, boxes = core.labelled_defects(labels) }
 end
 
 ---@param image tl.Tensor
@@ -64,16 +65,14 @@ local function private_copy(image)
 end
 
 ---@param images tl.Tensor[] one, or red, green and blue
----@param given { colormap?: string, range?: number[], percentile: number }
----@param overlay? tl.Overlay
+---@param given { colormap?: string, range?: number[], percentile: number, labels?: tl.Tensor }
+---@param overlay? tl.Overlay of those labels
 ---@param shared? tl.ColorScale in place of the image's own
 ---@return tl.Picture
 function Picture.new(images, given, overlay, shared)
   local rows, cols = table.unpack(images[1]:shape())
-  local wanted = errors.shape { rows, cols }
-  local found = overlay and errors.shape(overlay.shape) or wanted
-  if found ~= wanted then
-    errors.raise("labels must have the image's shape, %s, got %s", wanted, found)
+  if given.labels then
+    check_overlay(given.labels, images[1], "labels")
   end
   local channels = {}
   for index, image in ipairs(images) do

@@ -104,10 +104,10 @@ local function curves_of(id, curve, seq)
   local excess = curve.defect - curve.surroundings
   local contrast = tl.plot.line({ x = curve.times, y = excess, color = DEFECT_COLOR }, {
     x_label = curve.times and "time (s)" or "frame",
-    y_label = "difference" .. unit,
+    y_label = "excess" .. unit,
     x_log = log_time,
     width = 200,
-    height = 105,
+    height = 120,
   })
   return tl.plot.grid({ cooling, contrast }, { columns = 1 })
 end
@@ -128,7 +128,7 @@ function sections.curves(work)
   return #cards == 0 and ""
     or html.section("Cooling curves", {
       html.note(
-        "Each indication's core and a sound ring round it; below, their difference." .. rest
+        "Each indication's core and a sound ring round it; below, the core's excess." .. rest
       ),
       html.wrap('div class="cards"', cards),
     })

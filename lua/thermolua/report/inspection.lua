@@ -4,6 +4,7 @@ local files = require "thermolua.files"
 local json = require "thermolua.json"
 local lfs = require "lfs"
 local outputs = require "thermolua.comparison.outputs"
+local printable = require "thermolua.record"
 local text = require "thermolua.text"
 local topic = require("thermolua.api").topic "detection"
 local types = require "thermolua.api.types"
@@ -90,6 +91,13 @@ local function parse(source, name)
   end
   for _, key in ipairs { "defects", "input", "options", "health" } do
     types.check(types.table, fields[key], ("%s: its field '%s'"):format(name, key))
+  end
+  for _, tables in ipairs { fields.defects, fields } do
+    for _, value in pairs(tables) do
+      if type(value) == "table" then
+        printable(value)
+      end
+    end
   end
   return Inspection.new(fields)
 end

@@ -50,11 +50,21 @@ local function header(record)
   })
 end
 
+---Places in the report count from the corner of what was inspected, which may not be the camera's.
+---@param window tl.Window
+---@return string
+local function part_of_frame(window)
+  local binned = window.bin > 1 and (", binned %d x %d"):format(window.bin, window.bin) or ""
+  local words = "From x = %d, y = %d of the full frame%s. Places in this report count from there."
+  return words:format(window.x, window.y, binned)
+end
+
 ---@param work tl.InspectionWork
 ---@return string
 local function recording(work)
   local rows, prepared = work.health:findings(), work.seq.prepared
   local steps = prepared and table.concat(prepared.steps, " ")
+  rows[#rows + 1] = work.seq.window and { "part", part_of_frame(work.seq.window) }
   rows[#rows + 1] = { "preparation", steps or "None: the frames were taken as they are." }
   return html.wrap('div class="whole"', html.section("The recording", { html.facts(rows) }))
 end

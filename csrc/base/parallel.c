@@ -16,7 +16,12 @@ typedef struct {
     void *job;
     size_t count, threads;
     const atomic_bool *interrupt;
-    atomic_size_t next;
+    /* The tasks are cut into even shares. A worker begins with its own and goes on to the others'.
+     */
+    size_t shares;
+    struct share {
+        _Alignas(TL_ALIGNMENT) atomic_size_t taken;
+    } * share;
 } loop;
 
 static struct {
@@ -70,11 +75,17 @@ static void lock_pool(void) {
 }
 
 static void run_tasks(loop *work, size_t worker) {
-    while (!(work->interrupt && atomic_load(work->interrupt))) {
-        const size_t task = atomic_fetch_add(&work->next, 1);
-        if (task >= work->count)
-            return;
-        work->task(work->job, task, worker);
+    for (size_t turn = 0; turn < work->shares; turn++) {
+        const size_t share = (worker + turn) % work->shares;
+        const size_t first =
+            work->count / work->shares * share + tl_size_min(share, work->count % work->shares);
+        const size_t length = work->count / work->shares + (share < work->count % work->shares);
+        while (!(work->interrupt && atomic_load(work->interrupt))) {
+            const size_t taken = atomic_fetch_add(&work->share[share].taken, 1);
+            if (taken >= length)
+                break;
+            work->task(work->job, first + taken, worker);
+        }
     }
 }
 
@@ -139,10 +150,13 @@ static void run_loop(loop *work) {
 }
 
 tl_status tl_parallel(const tl_context *ctx, size_t count, tl_task *task, void *job) {
-    run_loop(&(loop){task, job, count, ctx->threads, ctx->interrupt, 0});
+    run_loop(&(loop){task, job, count, ctx->threads, ctx->interrupt, 1, &(struct share){0}});
     return tl_poll(ctx);
 }
 
 void tl_parallel_whole(const tl_context *ctx, size_t count, tl_task *task, void *job) {
-    run_loop(&(loop){task, job, count, ctx->threads, NULL, 0});
+    struct share shares[TL_MAX_THREADS];
+    for (size_t share = 0; share < ctx->threads; share++)
+        atomic_init(&shares[share].taken, 0);
+    run_loop(&(loop){task, job, count, ctx->threads, NULL, ctx->threads, shares});
 }

@@ -29,6 +29,20 @@ TL_INLINE tl_vector tl_load(const float *from) {
     return v;
 }
 
+/* For a value with several uses, which the compiler would otherwise load again for each. */
+TL_INLINE tl_vector tl_load_once(const float *from) {
+    tl_vector v = tl_load(from);
+#ifdef __x86_64__
+    __asm__("" : "+v"(v));
+#endif
+    return v;
+}
+
+/* Asks the second-level cache for what lies `floats` further on, which need not be valid memory. */
+TL_INLINE void tl_fetch_ahead(const float *here, size_t floats) {
+    __builtin_prefetch(here + floats, 0, 2);
+}
+
 TL_INLINE void tl_store(float *to, tl_vector v) {
     memcpy(to, &v, sizeof v);
 }

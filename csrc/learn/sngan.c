@@ -6,7 +6,6 @@
 #include "base/parallel.h"
 #include "base/random.h"
 #include "base/size.h"
-#include "nn/plane_maps.h"
 
 static const tl_sngan_recipe recipes[] = {
     {.name = "timed", .rate = 0.001, .discriminator_slope = 0.2F, .hinge = true, .timed = true},

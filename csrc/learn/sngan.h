@@ -6,11 +6,11 @@
 
 #include "base/context.h"
 #include "base/tensor.h"
-#include "nn/adam.h"
+#include "nn/plane_maps.h"
 
 enum {
     TL_SNGAN_CODE = 100, /* entries of the generator's input */
-    TL_SNGAN_BATCH = 5,
+    TL_SNGAN_BATCH = TL_PLANE_BATCH,
     TL_GENERATOR_LAYERS = 5,     /* dense, then four transposed convolutions */
     TL_DISCRIMINATOR_LAYERS = 4, /* three convolutions, then dense */
     TL_SNGAN_MAX_SIDE = 16384,

@@ -40,7 +40,7 @@ static tl_status make_activation(tl_context *ctx, tl_generator *generator, size_
 
 tl_status tl_generator_make(tl_context *ctx, const tl_sngan *model, tl_generator *generator) {
     TL_SCRATCH(ctx, float, gradient, model->generator[0].weight);
-    TL_SCRATCH(ctx, float, rows, ctx->threads *(BATCH + 1) * cell_count(model));
+    TL_SCRATCH(ctx, float, rows, ctx->threads *BATCH *cell_count(model));
     *generator = (tl_generator){.model = model, .gradient = gradient, .rows = rows};
     for (size_t i = 0; i < LAST; i++)
         TL_TRY(make_activation(ctx, generator, i));
@@ -53,8 +53,16 @@ tl_status tl_generator_make(tl_context *ctx, const tl_sngan *model, tl_generator
     return TL_OK;
 }
 
-static float code_entry(const tl_generator *generator, size_t image, size_t entry) {
-    return entry < TL_SNGAN_CODE ? generator->codes[image][entry] : 1;
+/* One entry of every code in the batch. The entry after the last is 1, for the bias. */
+typedef struct {
+    float of[BATCH];
+} code_entry;
+
+static code_entry entry_of(const tl_generator *generator, size_t entry) {
+    code_entry values;
+    for (size_t image = 0; image < BATCH; image++)
+        values.of[image] = entry < TL_SNGAN_CODE ? generator->codes[image][entry] : 1;
+    return values;
 }
 
 /* One channel of the dense weight: [code entries and the bias, cells]. */
@@ -68,12 +76,10 @@ static void dense_forward(void *argument, size_t channel, size_t worker) {
     const tl_plane_map_kernels *kernels = TL_SIMD_SELECT(tl_plane_maps);
     const size_t cells = cell_count(generator->model);
     const float *weight = dense_weight(generator->model, channel);
-    float *out = generator->rows + worker * (BATCH + 1) * cells;
+    float *out = generator->rows + worker * BATCH * cells;
     memset(out, 0, BATCH * cells * sizeof *out);
     for (size_t entry = 0; entry <= TL_SNGAN_CODE; entry++, weight += cells)
-        for (size_t image = 0; image < BATCH; image++)
-            kernels->add_scaled(out + image * cells, code_entry(generator, image, entry), weight,
-                                cells);
+        kernels->dense_forward(entry_of(generator, entry).of, weight, cells, out);
     for (size_t image = 0; image < BATCH; image++)
         tl_planes_put(&generator->activations[0].x, image, channel, out + image * cells);
 }
@@ -126,17 +132,12 @@ static void dense_learn(void *argument, size_t channel, size_t worker) {
     const tl_plane_map_kernels *kernels = TL_SIMD_SELECT(tl_plane_maps);
     const size_t cells = cell_count(generator->model), moments = generator->model->trained_count;
     float *weight = dense_weight(generator->model, channel);
-    float *d_out = generator->rows + worker * (BATCH + 1) * cells,
-          *d_weight = d_out + BATCH * cells;
+    float *d_out = generator->rows + worker * BATCH * cells;
     for (size_t image = 0; image < BATCH; image++)
         tl_planes_get(&generator->activations[0].x, image, channel, d_out + image * cells);
-    for (size_t entry = 0; entry <= TL_SNGAN_CODE; entry++, weight += cells) {
-        memset(d_weight, 0, cells * sizeof *d_weight);
-        for (size_t image = 0; image < BATCH; image++)
-            kernels->add_scaled(d_weight, code_entry(generator, image, entry),
-                                d_out + image * cells, cells);
-        kernels->adam(job->adam, d_weight, cells, weight, weight + moments, weight + 2 * moments);
-    }
+    for (size_t entry = 0; entry <= TL_SNGAN_CODE; entry++, weight += cells)
+        kernels->dense_update(job->adam, entry_of(generator, entry).of, d_out, cells, weight,
+                              weight + moments, weight + 2 * moments);
 }
 
 double tl_generator_learn(const tl_context *ctx, tl_generator *generator, const tl_planes *d_frames,

@@ -6,6 +6,8 @@
 #include "nn/adam.h"
 #include "nn/planes.h"
 
+enum { TL_PLANE_BATCH = 5 };
+
 /* With t = scale x + shift: t where that is positive, and slope t elsewhere. */
 typedef struct {
     float scale, shift, slope;
@@ -38,10 +40,16 @@ typedef struct {
     void (*return_through_squash)(float *y, const float *d_y, const float *target, float weight,
                                   size_t count, double sums[2]);
     double (*dot)(const float *x, const float *y, size_t count);
-    /* These two take any count. y += weight x; and Adam's update. */
+    /* The rest take any count. y += weight x; and Adam's update. */
     void (*add_scaled)(float *y, float weight, const float *x, size_t count);
     void (*adam)(const tl_adam *adam, const float *gradient, size_t count, float *value,
                  float *mean, float *square);
+    /* One input x of a dense layer, and its row of weights; y and d_y are [batch, count].
+     * y += x weight; and Adam's update by the gradient x . d_y, which is never stored. */
+    void (*dense_forward)(const float x[TL_PLANE_BATCH], const float *weight, size_t count,
+                          float *y);
+    void (*dense_update)(const tl_adam *adam, const float x[TL_PLANE_BATCH], const float *d_y,
+                         size_t count, float *value, float *mean, float *square);
 } tl_plane_map_kernels;
 
 TL_SIMD_DECLARE(tl_plane_map_kernels, tl_plane_maps);

@@ -157,14 +157,50 @@ static void add_scaled(float *restrict y, float weight, const float *restrict x,
         y[i] += weight * x[i];
 }
 
+/* Adam's constants in float32. */
+typedef struct {
+    float mean_gain, square_gain, rate, epsilon;
+} adam_step;
+
+TL_INLINE adam_step narrowed(const tl_adam *adam) {
+    return (adam_step){(float)(1 - adam->beta1), (float)(1 - adam->beta2), (float)adam->rate,
+                       (float)adam->epsilon};
+}
+
+TL_INLINE void update_one(adam_step adam, float gradient, float *value, float *mean,
+                          float *square) {
+    *mean += adam.mean_gain * (gradient - *mean);
+    *square += adam.square_gain * (gradient * gradient - *square);
+    *value -= adam.rate * *mean / (sqrtf(*square) + adam.epsilon);
+}
+
 static void update(const tl_adam *adam, const float *restrict gradient, size_t count,
                    float *restrict value, float *restrict mean, float *restrict square) {
-    const float mean_gain = (float)(1 - adam->beta1), square_gain = (float)(1 - adam->beta2);
-    const float rate = (float)adam->rate, epsilon = (float)adam->epsilon;
+    const adam_step step = narrowed(adam);
+    for (size_t i = 0; i < count; i++)
+        update_one(step, gradient[i], value + i, mean + i, square + i);
+}
+
+static void dense_forward(const float x[restrict TL_PLANE_BATCH], const float *restrict weight,
+                          size_t count, float *restrict y) {
+#pragma GCC ivdep
     for (size_t i = 0; i < count; i++) {
-        mean[i] += mean_gain * (gradient[i] - mean[i]);
-        square[i] += square_gain * (gradient[i] * gradient[i] - square[i]);
-        value[i] -= rate * mean[i] / (sqrtf(square[i]) + epsilon);
+        TL_UNROLL
+        for (size_t image = 0; image < TL_PLANE_BATCH; image++)
+            y[image * count + i] += x[image] * weight[i];
+    }
+}
+
+static void dense_update(const tl_adam *adam, const float x[restrict TL_PLANE_BATCH],
+                         const float *restrict d_y, size_t count, float *restrict value,
+                         float *restrict mean, float *restrict square) {
+    const adam_step step = narrowed(adam);
+    for (size_t i = 0; i < count; i++) {
+        float gradient = 0;
+        TL_UNROLL
+        for (size_t image = 0; image < TL_PLANE_BATCH; image++)
+            gradient += x[image] * d_y[image * count + i];
+        update_one(step, gradient, value + i, mean + i, square + i);
     }
 }
 
@@ -178,4 +214,6 @@ const tl_plane_map_kernels TL_SIMD_BUILD(tl_plane_maps) = {
     .dot = dot,
     .add_scaled = add_scaled,
     .adam = update,
+    .dense_forward = dense_forward,
+    .dense_update = dense_update,
 };

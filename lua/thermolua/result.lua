@@ -19,7 +19,7 @@ local function settings(used)
   for name, value in pairs(used) do
     local kind = type(value)
     if kind == "number" or kind == "string" or kind == "boolean" then
-      local shown = math.type(value) == "float" and text.number("%.4g", value) or literal(value)
+      local shown = math.type(value) == "float" and text.number("%.5g", value) or literal(value)
       plain[#plain + 1] = ("%s=%s"):format(name, shown)
     end
   end

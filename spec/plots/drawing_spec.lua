@@ -113,6 +113,26 @@ describe("encode_page", function()
     end
   end)
 
+  it("leaks nothing when a picture follows what cairo refused", function()
+    local page, box = { width = 9, height = 9, format = "png", dpi = 72 }, { x = 0, y = 0 }
+    box.width, box.height = 5, 5
+    local elements = {
+      { kind = "text", text = "\xff", size = 9, x = 0, y = 0, color = 0, opacity = 1 },
+      {
+        kind = "picture",
+        pixels = tl.zeros { 2, 2 },
+        box = box,
+        x = 0,
+        y = 0,
+        color = 0,
+        opacity = 1,
+      },
+    }
+    support.assert_raises(function()
+      core.encode_page(page, elements)
+    end, "UTF-8")
+  end)
+
   it("refuses what cairo cannot take, and draws again afterwards", function()
     for cause, element in pairs {
       ["UTF-8"] = { kind = "text", text = "\xff" },

@@ -56,3 +56,18 @@ describe("the papers' scripts #slow", function()
     assert.matches("needs its labels", run("gmlt_tables", "plate.tif").stderr)
   end)
 end)
+
+describe("the script of the README's picture #slow", function()
+  it("draws a recording and its labels", function()
+    local folder, script = example.folder(), support.root .. "/docs/pictures.lua"
+    local ran = support.run {
+      "lua5.4",
+      script,
+      folder .. "/plate.tif",
+      folder .. "/labels.tif",
+      folder .. "/picture.png",
+    }
+    assert.same({ 0, "" }, { ran.status, ran.stderr })
+    assert.matches("^\x89PNG", support.read(folder .. "/picture.png"))
+  end)
+end)

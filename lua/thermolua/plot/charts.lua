@@ -154,8 +154,8 @@ charts.LOG_OPTIONS = options.join(charts.OPTIONS, {
 charts.line = topic.define {
   name = "tl.plot.line",
   summary = "Lines through points, with a gap at each value that is NaN or infinite.",
-  details = "A series is a curve, or { y, x, name, color, labels, spread, dashed } and needs only y. "
-    .. "Its spread is drawn as a band from y - spread to y + spread.",
+  details = "A series is a curve, or { y, x, name, color, labels, spread, dashed }, "
+    .. "of which only y is needed. Its spread is drawn as a band from y - spread to y + spread.",
   arguments = {
     {
       "series",
@@ -202,7 +202,8 @@ topic.define {
 topic.define {
   name = "tl.plot.density",
   summary = "The density of each series' values, as tl.kde estimates it.",
-  details = "A series is { values, name, color }; the values may be an image. NaN and infinity are left out.",
+  details = "A series is { values, name, color }, and the values may be an image. "
+    .. "NaN and infinity are left out.",
   arguments = {
     {
       "series",

@@ -13,17 +13,17 @@ local function title(name, snr)
 end
 
 -- The labels choose each method's image. Detection never sees them.
-local gkpct, images, names = tl.gkpct(seq), {}, {}
-for index, entry in ipairs {
-  { "Raw frame", seq.frames },
-  { "PCT", tl.pct(seq).images },
-  { "GKPCT", gkpct.images },
-  { "GMLT", tl.gmlt(seq, { gan = gkpct.gan }).images },
-} do
-  local name, stack = table.unpack(entry)
+local images, names = {}, {}
+local function add_best(name, stack)
   local best = tl.metrics.best(stack, labels).all
-  images[index], names[index] = stack[best.image], title(name, best.value)
+  images[#images + 1], names[#names + 1] = stack[best.image], title(name, best.value)
 end
+
+local gkpct = tl.gkpct(seq)
+add_best("Raw frame", seq.frames)
+add_best("PCT", tl.pct(seq).images)
+add_best("GKPCT", gkpct.images)
+add_best("GMLT", tl.gmlt(seq, { gan = gkpct.gan }).images)
 
 local found = tl.detect(seq)
 local snr = tl.metrics.snr(found.map, labels).all

@@ -55,6 +55,7 @@ local Result = topic.class {
     { "names", "string[]", 'one for each image, such as "PC1"' },
     { "options", "table<string, any>", "every option as used, defaults filled in" },
     { "info", "table<string, any>", "the method's own figures, and a list of `notes`" },
+    { "gan", "tl.Sngan?", "the trained generator, of a method that has one" },
     { "source", "{ paths: string[], format: string }?", "as in the sequence" },
     { "pixel_mm", "number?", "as in the sequence" },
   },

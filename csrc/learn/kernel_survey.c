@@ -5,6 +5,7 @@
 
 #include "base/parallel.h"
 #include "base/statistics.h"
+#include "learn/kernel_tile.h"
 #include "linalg/matrix.h"
 
 /* The origin and the median are those of PROBES samples, whatever the seed. */
@@ -41,7 +42,7 @@ static tl_status median_distance(tl_context *ctx, tl_matrix probes, double least
     double squares[PROBES];
     size_t pairs = 0;
     for (size_t from = 1; from < probes.cols; from++) {
-        tl_column_distances(probes, from, squares);
+        TL_SIMD_SELECT(tl_gaussian_table)->distances(probes, from, from, squares);
         for (size_t i = 0; i < from; i++)
             if (squares[i] > least)
                 shares[pairs++] = (float)(squares[i] / largest);

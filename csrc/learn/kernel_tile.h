@@ -49,6 +49,8 @@ typedef struct {
      * distances[i], it takes that place and its index goes to nearest[i]. */
     void (*approach)(const tl_tile_space *space, const tl_tensor *products, float *distances,
                      int32_t *nearest);
+    /* squares[i] = the squared distance between columns i and `from` of points, for i < count. */
+    void (*distances)(tl_matrix points, size_t from, size_t count, double *squares);
 } tl_gaussian_kernels;
 
 TL_SIMD_DECLARE(tl_gaussian_kernels, tl_gaussian_table);

@@ -117,4 +117,15 @@ static void approach(const tl_tile_space *space, const tl_tensor *products,
     }
 }
 
-const tl_gaussian_kernels TL_SIMD_BUILD(tl_gaussian_table) = {load, finish32, finish64, approach};
+static void column_distances(tl_matrix points, size_t from, size_t count,
+                             double *restrict squares) {
+    memset(squares, 0, count * sizeof *squares);
+    for (size_t feature = 0; feature < points.rows; feature++) {
+        const double *row = points.data + feature * points.cols;
+        for (size_t i = 0; i < count; i++)
+            squares[i] += (row[i] - row[from]) * (row[i] - row[from]);
+    }
+}
+
+const tl_gaussian_kernels TL_SIMD_BUILD(tl_gaussian_table) = {load, finish32, finish64, approach,
+                                                              column_distances};

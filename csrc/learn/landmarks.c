@@ -52,7 +52,7 @@ static tl_status farthest_seeds(tl_context *ctx, const tl_landmarks *landmarks, 
         for (size_t i = 1; i < found; i++)
             farthest = gaps[i] > gaps[farthest] ? i : farthest;
         seeds[pick] = candidates[farthest];
-        tl_column_distances(pool, farthest, squares);
+        TL_SIMD_SELECT(tl_gaussian_table)->distances(pool, farthest, found, squares);
         for (size_t i = 0; i < found; i++)
             gaps[i] = fmin(gaps[i], squares[i] * samples->gain * samples->gain);
         TL_TRY(tl_poll(ctx));

@@ -1,7 +1,6 @@
 #include "learn/samples.h"
 
-#include <string.h>
-
+#include "base/parallel.h"
 #include "linalg/matrix.h"
 #include "linalg/product.h"
 
@@ -9,23 +8,23 @@ tl_samples tl_samples_like(const tl_samples *samples, tl_matrix points) {
     return (tl_samples){{.values = tl_matrix_view(points)}, samples->gain};
 }
 
-tl_status tl_samples_gather(tl_context *ctx, const tl_samples *samples, const size_t *chosen,
-                            tl_matrix out) {
-    for (size_t feature = 0; feature < out.rows; feature++) {
-        for (size_t i = 0; i < out.cols; i++)
-            tl_scaled_read(&samples->values, feature, chosen[i], 1, tl_row(out, feature) + i);
-        TL_TRY(tl_poll(ctx));
-    }
-    return TL_OK;
+typedef struct {
+    const tl_samples *samples;
+    const size_t *chosen;
+    tl_matrix out;
+} gather_job;
+
+static void gather_feature(void *argument, size_t feature, size_t worker) {
+    (void)worker;
+    const gather_job *job = argument;
+    double *row = tl_row(job->out, feature);
+    for (size_t i = 0; i < job->out.cols; i++)
+        tl_scaled_read(&job->samples->values, feature, job->chosen[i], 1, row + i);
 }
 
-void tl_column_distances(tl_matrix points, size_t from, double *restrict squares) {
-    memset(squares, 0, points.cols * sizeof *squares);
-    for (size_t feature = 0; feature < points.rows; feature++) {
-        const double *row = tl_row(points, feature);
-        for (size_t i = 0; i < points.cols; i++)
-            squares[i] += (row[i] - row[from]) * (row[i] - row[from]);
-    }
+tl_status tl_samples_gather(tl_context *ctx, const tl_samples *samples, const size_t *chosen,
+                            tl_matrix out) {
+    return tl_parallel(ctx, out.rows, gather_feature, &(gather_job){samples, chosen, out});
 }
 
 double tl_samples_draw(const double *weights, size_t count, tl_random *random, size_t *chosen,

@@ -25,9 +25,6 @@ tl_samples tl_samples_like(const tl_samples *samples, tl_matrix points);
 tl_status tl_samples_gather(tl_context *ctx, const tl_samples *samples, const size_t *chosen,
                             tl_matrix out);
 
-/* squares[i] = the squared distance between columns i and `from` of points. */
-void tl_column_distances(tl_matrix points, size_t from, double *squares);
-
 /* Chooses `draws` indices below `count`, each in proportion to its weight, by stratified sampling.
  * Returns the sum of the weights. */
 double tl_samples_draw(const double *weights, size_t count, tl_random *random, size_t *chosen,

@@ -42,23 +42,32 @@ tl_status tl_scaled_copy(tl_context *ctx, const tl_scaled *x, tl_tensor out) {
     return tl_parallel(ctx, tl_scaled_rows(x), copy_row, &(scaled_job){.x = x, .out = out});
 }
 
+/* From sums about `origin`, which take one pass and lose no digits to a large offset. */
+static tl_moments moments_about(double origin, double sum, double squares, size_t count) {
+    const double mean = sum / (double)count, variance = squares / (double)count - mean * mean;
+    return (tl_moments){origin + mean, variance < 0 ? 0 : sqrt(variance)};
+}
+
+tl_moments tl_scaled_row_moments(const tl_scaled *x, size_t row) {
+    double origin, span[SPAN], sums[2] = {0};
+    tl_scaled_read(x, row, 0, 1, &origin);
+    for (size_t first = 0; first < tl_scaled_cols(x); first += SPAN) {
+        tl_scaled_read(x, row, first, span_length(x, first), span);
+        TL_SIMD_SELECT(tl_tiles)->add_moments(span, span_length(x, first), origin, sums);
+    }
+    return moments_about(origin, sums[0], sums[1], tl_scaled_cols(x));
+}
+
 static void average_row(void *argument, size_t row, size_t worker) {
     (void)worker;
     const scaled_job *job = argument;
-    const size_t cols = tl_scaled_cols(job->x);
-    double span[SPAN], sums[SPAN] = {0};
-    for (size_t first = 0; first < cols; first += SPAN) {
-        tl_scaled_read(job->x, row, first, span_length(job->x, first), span);
-        tl_add_scaled(sums, 1, span, span_length(job->x, first));
-    }
-    job->means[row] = tl_total(sums, SPAN) / (double)cols;
+    job->means[row] = tl_scaled_row_moments(job->x, row).mean;
 }
 
 tl_status tl_scaled_row_means(tl_context *ctx, const tl_scaled *x, double *means) {
     return tl_parallel(ctx, tl_scaled_rows(x), average_row, &(scaled_job){.x = x, .means = means});
 }
 
-/* Sums about the first row: one pass, and no digits lost to a large offset. */
 static void measure_columns(void *argument, size_t task, size_t worker) {
     (void)worker;
     const scaled_job *job = argument;
@@ -74,11 +83,10 @@ static void measure_columns(void *argument, size_t task, size_t worker) {
         }
     }
     for (size_t i = 0; i < length; i++) {
-        const double mean = sums[i] / (double)rows;
-        job->means[first + i] = origin[i] + mean;
-        const double variance = squares[i] / (double)rows - mean * mean;
+        const tl_moments moments = moments_about(origin[i], sums[i], squares[i], rows);
+        job->means[first + i] = moments.mean;
         if (job->deviations)
-            job->deviations[first + i] = variance < 0 ? 0 : sqrt(variance);
+            job->deviations[first + i] = moments.deviation;
     }
 }
 

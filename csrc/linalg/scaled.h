@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "base/context.h"
+#include "base/statistics.h"
 #include "base/tensor.h"
 
 /* Item (r, c) is
@@ -24,6 +25,9 @@ static inline size_t tl_scaled_cols(const tl_scaled *x) {
 
 /* `count` items of one row, from column `first` on. Vectorised, and safe in tasks. */
 void tl_scaled_read(const tl_scaled *x, size_t row, size_t first, size_t count, double *out);
+
+/* One row's mean and deviation. A constant row's are exact. Safe in tasks. */
+tl_moments tl_scaled_row_moments(const tl_scaled *x, size_t row);
 
 /* Every item. out: as many items in any shape, of any type and strides. */
 tl_status tl_scaled_copy(tl_context *ctx, const tl_scaled *x, tl_tensor out);

@@ -24,6 +24,9 @@ typedef struct {
     /* As tl_scaled_read. */
     void (*read)(const tl_scaled *x, size_t row, size_t first, size_t count, double *out);
 
+    /* Adds the values' distances from `origin` to sums[0], and their squares to sums[1]. */
+    void (*add_moments)(const double *values, size_t count, double origin, double sums[2]);
+
     /* sums[i stride + j] += a[i] . b[j]; where a is b, at least for j <= i. Each product is summed
      * in the same order, so equal rows are at a distance of exactly 0. */
     void (*add_products)(tl_panel a, tl_panel b, double *sums, size_t stride);

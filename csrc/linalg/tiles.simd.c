@@ -57,6 +57,26 @@ TL_INLINE double sum_lanes(doubles v) {
     return sum[0] + sum[1];
 }
 
+static void add_moments(const double *values, size_t count, double origin, double sums[2]) {
+    enum { WAYS = 4 }; /* independent sums */
+    doubles gaps[WAYS] = {0}, squares[WAYS] = {0};
+    size_t i = 0;
+    for (; i + WAYS * LANES <= count; i += WAYS * LANES)
+        for (size_t way = 0; way < WAYS; way++) {
+            const doubles gap = load(values + i + way * LANES) - origin;
+            gaps[way] += gap;
+            squares[way] += gap * gap;
+        }
+    for (size_t way = 0; way < WAYS; way++) {
+        sums[0] += sum_lanes(gaps[way]);
+        sums[1] += sum_lanes(squares[way]);
+    }
+    for (; i < count; i++) {
+        sums[0] += values[i] - origin;
+        sums[1] += (values[i] - origin) * (values[i] - origin);
+    }
+}
+
 TL_INLINE void add_tile(const double *a, const double *b, size_t depth, double *sums,
                         size_t stride) {
     doubles tile[HEIGHT][WIDTH] = {0};
@@ -105,4 +125,4 @@ static void add_weighted(const double *weights, size_t stride, tl_matrix band, s
         }
 }
 
-const tl_tile_kernels TL_SIMD_BUILD(tl_tiles) = {read_row, add_products, add_weighted};
+const tl_tile_kernels TL_SIMD_BUILD(tl_tiles) = {read_row, add_moments, add_products, add_weighted};

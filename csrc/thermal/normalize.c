@@ -50,6 +50,7 @@ static double tail_quantile(const float *values, size_t count, float sign, doubl
 
 typedef struct {
     tl_stack stack;
+    const tl_scaled *raw; /* the same as a matrix */
     tl_normalization how;
     double *offsets, *widths; /* a width is 0 for a constant frame; an offset is not finite for a
                                  frame that is not */
@@ -70,8 +71,7 @@ static bool scales_by_range(tl_normalization how) {
 
 static void measure_frame(void *argument, size_t frame, size_t worker) {
     const frame_job *job = argument;
-    const tl_moments moments =
-        tl_moments_of(tl_stack_frame(job->stack, frame).data, tl_stack_pixels(job->stack));
+    const tl_moments moments = tl_scaled_row_moments(job->raw, frame);
     job->offsets[frame] = moments.mean;
     job->widths[frame] = moments.deviation;
     if (!scales_by_range(job->how) || !isfinite(moments.mean) || moments.deviation == 0)
@@ -108,7 +108,7 @@ static tl_status scale_frames(tl_context *ctx, tl_stack stack, tl_normalization 
     TL_SCRATCH(ctx, double, widths, stack.frames);
     const tl_block *mark = tl_mark(ctx);
     TL_SCRATCH(ctx, float, work, tl_size_mul(ctx->threads, work_size));
-    frame_job job = {stack, how, offsets, widths, work, work_size};
+    frame_job job = {stack, out, how, offsets, widths, work, work_size};
     TL_TRY(tl_parallel(ctx, stack.frames, measure_frame, &job));
     tl_release(ctx, mark);
     for (size_t frame = 0; frame < stack.frames; frame++) {

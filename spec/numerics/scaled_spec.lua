@@ -26,6 +26,10 @@ for _, size in ipairs { { 1, 1 }, { 13, 7 }, { 101, 530 }, { 200, 20 }, { 3, 700
     support.assert_close(plain:mean(2), core.row_means(x), 1e-12)
     support.assert_close(plain:mean(1), core.column_means(x), 1e-12)
   end
+  if cols > 1 then
+    local standard = core.normalize(narrow:reshape { rows, 1, cols }, "frame")
+    support.assert_close(narrow:to("float64"):std(2), 1 / standard.row_scale, 1e-12)
+  end
 end]]
 
 local function sorted_quantile(values, fraction)

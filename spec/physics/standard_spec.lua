@@ -28,6 +28,12 @@ local log_times = noisy.times:log():reshape { 24, 1 }
 describe("tl.tsr", function()
   local cubic = (1 - 0.5 * log_times + 0.1 * log_times ^ 2 + 0.03 * log_times ^ 3):exp()
 
+  it("names the degree that a short recording allows", function()
+    assert_raises(function()
+      tl.tsr(noisy:range(1, 5), AS_IT_IS)
+    end, "degree must be at most 4 for 5 frames after the flash")
+  end)
+
   it("fits as NumPy does, leaving out rises that are not positive", function()
     local result = tl.tsr(noisy, { degree = 3, prepare = false })
     assert_close(numpy.tsr, flat(result.coefficients), 1e-5)

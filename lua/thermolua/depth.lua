@@ -162,7 +162,7 @@ local function fitted(region, curves, pixel_mm, given)
   elseif given.thickness_mm then
     local wall = core.fit_sound(curves.times, known, region.ring)
     local measured, why_not = diffusivity_from_wall(wall, curves.times, given.thickness_mm)
-    diffusivity, reason = measured or diffusivity, why_not
+    diffusivity, reason = measured or diffusivity, why_not or reason
   end
   if not diffusivity then
     return { reason = reason }
@@ -234,7 +234,7 @@ print(tl.diffusivity(plate, { thickness_mm = 1.5 }))]],
       found, reason = diffusivity_from_wall(fit, curves.times, given.thickness_mm)
     end
     if not found then
-      errors.raise("%s", reason)
+      return errors.raise("%s", reason)
     end
     return found.value, found.value * found.error
   end,

@@ -28,7 +28,8 @@ end
 ---@param purpose "layout"|"lamp"
 ---@return fun(least: number, most: number): number
 function draws.uniform(seed, purpose)
-  local drawn, normals = 0, nil
+  local drawn = 0
+  local normals ---@type tl.Tensor
   return function(least, most)
     local batch, place = drawn // UNIFORM_BATCH, drawn % UNIFORM_BATCH + 1
     if place == 1 then

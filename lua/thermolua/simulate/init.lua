@@ -19,7 +19,10 @@ local LAMP = options.record {
   { "y", types.number(-10, 10), "0 is the top edge and 1 the bottom", required = true },
 }
 
--- A preset comes between these usual values and the caller's, so they are no declared defaults.
+---A preset comes between the usual value and the caller's, so that is no declared default.
+---@class tl.DesignOption: tl.Parameter
+---@field usual number|string
+
 local PLATE = {
   { "rows", types.integer(1, 1 << 14), "of a frame", usual = 120 },
   { "cols", types.integer(1, 1 << 14), "of a frame", usual = 160 },
@@ -48,7 +51,7 @@ local NUISANCES = {
   { "dead_pixels", types.integer(0), "how many pixels do not respond", usual = 0 },
 }
 
-local DESIGN = options.join(PLATE, NUISANCES)
+local DESIGN = options.join(PLATE, NUISANCES) --[[@as tl.DesignOption[] ]]
 for _, option in ipairs(DESIGN) do
   option[3] = ("%s; %s unless the preset has its own"):format(option[3], option.usual)
 end

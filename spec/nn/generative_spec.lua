@@ -71,7 +71,13 @@ describe("a generative method", function()
     local noise = augment.with_noise(tl.zeros({ 3, 60, 60 }, "float32"), real, 1)
     support.assert_close({ 1, 2, 3 }, noise:reshape({ 3, 3600 }):std(2), 0.05)
     assert.near(0, support.correlation(noise, real), 0.05)
+  end)
+
+  it("adds that noise in GMLT alone, and only where the real frames' graph follows time", function()
+    local scrambled = tl.sequence(tl.randn(seq.frames:shape()))
     assert.is_true(tl.gmlt(seq, { gan = gan }).options.noisy)
+    assert.is_false(tl.gmlt(scrambled, { gan = gan }).options.noisy)
+    assert.is_false(tl.gpct(seq, { gan = gan }).options.noisy)
     assert.is_false(tl.gmlt(seq, { recipe = "gmlt", steps = 2, width = 1 }).options.noisy)
   end)
 

@@ -38,13 +38,6 @@ function augment.train(seq, given)
     :train(seq, { steps = given.steps, prepare = false, progress = given.progress })
 end
 
----Each frame with mean 0 and deviation 1.
----@param frames tl.Tensor
----@return tl.Tensor
-function augment.standardized(frames)
-  return core.scaled_copy(core.normalize(frames, "frame")):reshape(frames:shape())
-end
-
 ---Where added frame `index` of `count` lies among the real ones: evenly, from first to last.
 ---@param real tl.Tensor
 ---@param index integer

@@ -15,7 +15,10 @@ local Fidelity = topic.class {
     { "spread", "number?", "along the real frames' leading axes; 1 is right, and 0 is collapse" },
   },
   tostring = function(figures)
-    return ("nearness %.2f, spread %.2f"):format(figures.nearness or 0 / 0, figures.spread or 0 / 0)
+    if not (figures.nearness and figures.spread) then
+      return "no nearness or spread, since the real frames hardly differ"
+    end
+    return ("nearness %.2f, spread %.2f"):format(figures.nearness, figures.spread)
   end,
 }
 

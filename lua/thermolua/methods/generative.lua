@@ -1,14 +1,36 @@
 -- GPCT, GKPCT and GMLT: each appends generated frames to the recording, then runs its base method.
 local augment = require "thermolua.generation.augment"
-local errors = require "thermolua.api.errors"
+local core = require "thermolua.core"
 local fidelity = require "thermolua.generation.fidelity"
+local isomap = require "thermolua.numerics.isomap"
 local methods = require "thermolua.methods"
+local normalized = require "thermolua.methods.normalized"
 local options = require "thermolua.api.options"
 local sequence = require "thermolua.sequence"
 local tl = require("thermolua.api").public
 local types = require "thermolua.api.types"
 
-local NOISY_HELP = "give each added frame the noise of the real one at its place in time"
+---@type tl.Parameter
+local NOISY = {
+  "noisy",
+  types.boolean,
+  "give each added frame the noise of the real one at its place in time; by default only in "
+    .. "GMLT, and where the real frames' own graph follows time",
+}
+
+---Frames without noise take over ISOMAP's graph, being nearer to each real frame than those are to
+---one another. That harms a graph that follows time, and rescues one that noise has scrambled.
+---The first coordinate's correlation from frame to frame tells them apart: near 1, or near 0.
+---@param real tl.Scaled
+---@param neighbors? integer
+---@return boolean
+local function graph_follows_time(real, neighbors)
+  local count = #real.values
+  neighbors = math.min(neighbors or isomap.USUAL_NEIGHBORS, count - 1)
+  local place = core.isomap_of_gram(core.gram(real), neighbors, 1)
+  local steps = place:slice(1, 2, count) - place:slice(1, 1, count - 1)
+  return 1 - (steps ^ 2):mean() / (2 * place:std() ^ 2) > 0.8
+end
 
 ---@param base tl.Method
 ---@param seq tl.Sequence
@@ -17,15 +39,18 @@ local NOISY_HELP = "give each added frame the noise of the real one at its place
 local function run(base, seq, given)
   if given.generated == 0 then
     return base.run(seq, given)
-  elseif #seq.frames < 2 then
-    errors.raise "the recording must have at least 2 frames, got 1"
   end
   -- Generated frames have no unit or level, so the real ones give up theirs.
-  local real = augment.standardized(seq.frames)
+  local scaled = normalized.frames(seq, "frame")
+  if given.noisy == nil then
+    given.noisy = base.name == "mlt" and graph_follows_time(scaled, given.neighbors)
+  end
+  local real = core.scaled_copy(scaled):reshape(seq.frames:shape())
   local generated, gan = augment.frames(seq, real, given)
   local figures = fidelity(tl.concat { real, generated }, #real)
   generated = given.noisy and augment.with_noise(generated, real, given.seed) or generated
-  local result = base.run(sequence.new(tl.concat { real, augment.standardized(generated) }), given)
+  generated = core.scaled_copy(core.normalize(generated, "frame")):reshape(generated:shape())
+  local result = base.run(sequence.new(tl.concat { real, generated }), given)
   result.gan, result.info.nearness, result.info.spread = gan, figures.nearness, figures.spread
   result.info.notes = result.info.notes or {}
   local note = "%d generated frames follow the %d real ones (%s); they are not measurements."
@@ -44,11 +69,7 @@ for _, variant in ipairs {
     summary = ("%s: %s of the real frames and generated ones."):format(title, base.name:upper()),
     details = "`info` has the generated frames' `nearness` and `spread`, and the result's field "
       .. "`gan` is the model, which can be saved or passed to another call.",
-    options = options.join(base.options, augment.OPTIONS, {
-      -- A frame without noise is nearer to the real frames than they are to each other, and so
-      -- would take over ISOMAP's graph.
-      { "noisy", types.boolean, NOISY_HELP, default = base.name == "mlt" },
-    }),
+    options = options.join(base.options, augment.OPTIONS, { NOISY }),
     example = ("print(tl.g%s(seq, { generated = 20, steps = 20 }))"):format(base.name),
     run = function(seq, given)
       return run(base, seq, given)

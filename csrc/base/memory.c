@@ -11,33 +11,49 @@
 
 enum { HUGE_PAGE = 2 << 20 };
 
-/* The number after `key` at the start of a line of the file; SIZE_MAX if there is none. */
-static size_t read_figure(const char *path, const char *key) {
-    size_t figure = SIZE_MAX;
+enum { LINE = 512 };
+
+/* What follows `key` in the first line of the file that starts with it; "" if none does. */
+static const char *read_after(const char *path, const char *key, char line[LINE]) {
+    const char *rest = "";
     FILE *file = fopen(path, "re");
     if (!file)
-        return figure;
-    char line[128];
-    while (figure == SIZE_MAX && fgets(line, sizeof line, file)) {
-        if (strncmp(line, key, strlen(key)) != 0)
-            continue;
-        char *end;
-        const size_t value = strtoull(line + strlen(key), &end, 10);
-        if (end != line + strlen(key))
-            figure = value;
-    }
+        return rest;
+    while (!*rest && fgets(line, LINE, file))
+        if (strncmp(line, key, strlen(key)) == 0)
+            rest = line + strlen(key);
     fclose(file);
-    return figure;
+    return rest;
+}
+
+/* SIZE_MAX if there is no number. */
+static size_t read_figure(const char *folder, const char *name, const char *key) {
+    char path[2 * LINE], line[LINE], *end;
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    const char *text = read_after(path, key, line);
+    const size_t figure = strtoull(text, &end, 10);
+    return end == text ? SIZE_MAX : figure;
+}
+
+/* Containers, Slurm and systemd limit the process's control group, or one above it. */
+static size_t left_in_control_groups(void) {
+    static const char top[] = "/sys/fs/cgroup";
+    char line[LINE], folder[LINE + sizeof top];
+    const char *group = read_after("/proc/self/cgroup", "0::", line);
+    snprintf(folder, sizeof folder, "%s%.*s", top, (int)strcspn(group, "\n"), group);
+    size_t left = SIZE_MAX;
+    for (; strlen(folder) >= strlen(top); *strrchr(folder, '/') = '\0') {
+        const size_t limit = read_figure(folder, "memory.max", "");
+        if (limit != SIZE_MAX)
+            left = tl_size_min(
+                left, limit - tl_size_min(read_figure(folder, "memory.stat", "anon "), limit));
+    }
+    return left;
 }
 
 size_t tl_memory_available(void) {
-    size_t bytes = tl_size_mul(read_figure("/proc/meminfo", "MemAvailable:"), 1024);
-    const size_t limit = read_figure("/sys/fs/cgroup/memory.max", "");
-    if (limit != SIZE_MAX) {
-        const size_t used = read_figure("/sys/fs/cgroup/memory.stat", "anon ");
-        bytes = tl_size_min(bytes, used < limit ? limit - used : limit);
-    }
-    return tl_size_min(bytes, SIZE_MAX / 4);
+    const size_t unused = tl_size_mul(read_figure("/proc", "meminfo", "MemAvailable:"), 1024);
+    return tl_size_min(tl_size_min(unused, left_in_control_groups()), SIZE_MAX / 4);
 }
 
 void tl_memory_explain(char *message, size_t message_size, size_t bytes) {

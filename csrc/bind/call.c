@@ -7,9 +7,20 @@
 
 static atomic_bool interrupted;
 
+/* The coroutine that is running a callback, if one is. Lua code does not poll. */
+static lua_State *_Atomic calling_back;
+
+static void stop_callback(lua_State *L, lua_Debug *where) {
+    (void)where;
+    tl_raise(L, "interrupted!");
+}
+
 static void note_interrupt(int signal_number) {
     (void)signal_number;
     atomic_store(&interrupted, true);
+    lua_State *L = calling_back;
+    if (L)
+        lua_sethook(L, stop_callback, LUA_MASKCOUNT, 1000); /* safe in a handler, as in lua.c */
 }
 
 void tl_raise(lua_State *L, const char *format, ...) {
@@ -29,7 +40,11 @@ tl_status tl_call_back(tl_call *call, lua_CFunction body, void *data, int value)
     lua_pushcfunction(call->L, body);
     lua_pushlightuserdata(call->L, data);
     lua_pushvalue(call->L, value);
+    calling_back = call->L;
     call->callback_raised = lua_pcall(call->L, 2, 0, 0) != LUA_OK;
+    calling_back = NULL;
+    if (lua_gethook(call->L) == stop_callback)
+        lua_sethook(call->L, NULL, 0, 0);
     return call->callback_raised ? TL_CANCELLED : TL_OK;
 }
 

@@ -156,6 +156,7 @@ static int adam_update(lua_State *L) {
         tl_field_number(L, 1, "rate", 0, DBL_MAX), tl_field_number(L, 1, "beta1", 0, 1),
         tl_field_number(L, 1, "beta2", 0, 1), tl_field_size(L, 1, "steps", 0, SIZE_MAX) + 1);
     const tl_tensor gradient = tl_check_dense(L, 2, "the gradient", TL_FLOAT64, TL_ANY_RANK);
+    tl_check_finite(L, 2, "the gradient");
     double *value = push_updated(L, 3, "the parameter", gradient.shape);
     double *mean = push_updated(L, 4, "the mean", gradient.shape);
     double *square = push_updated(L, 5, "the square", gradient.shape);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/parallel.h"
+#include "base/size.h"
 
 enum { BATCH = TL_SNGAN_BATCH, LAST = TL_GENERATOR_LAYERS - 1 };
 
@@ -40,7 +41,7 @@ static tl_status make_activation(tl_context *ctx, tl_generator *generator, size_
 
 tl_status tl_generator_make(tl_context *ctx, const tl_sngan *model, tl_generator *generator) {
     TL_SCRATCH(ctx, float, gradient, model->generator[0].weight);
-    TL_SCRATCH(ctx, float, rows, ctx->threads *BATCH *cell_count(model));
+    TL_SCRATCH(ctx, float, rows, tl_size_mul(ctx->threads * BATCH, cell_count(model)));
     *generator = (tl_generator){.model = model, .gradient = gradient, .rows = rows};
     for (size_t i = 0; i < LAST; i++)
         TL_TRY(make_activation(ctx, generator, i));

@@ -27,7 +27,7 @@ static tap_place place_of(const tl_planes *fine, size_t tap) {
 static tl_status allocate_sum(tl_context *ctx, size_t inputs, size_t outputs, tl_plane_sum *sum) {
     TL_SCRATCH(ctx, ptrdiff_t, offsets, inputs * TAPS);
     TL_SCRATCH(ctx, size_t, taps, inputs * TAPS);
-    TL_SCRATCH(ctx, float, weights, inputs *TAPS *outputs);
+    TL_SCRATCH(ctx, float, weights, tl_size_mul(inputs * TAPS, outputs));
     *sum = (tl_plane_sum){0, offsets, taps, weights};
     return TL_OK;
 }

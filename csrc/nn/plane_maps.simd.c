@@ -183,12 +183,16 @@ static void update(const tl_adam *adam, const float *restrict gradient, size_t c
 
 static void dense_forward(const float x[restrict TL_PLANE_BATCH], const float *restrict weight,
                           size_t count, float *restrict y) {
-#pragma GCC ivdep
-    for (size_t i = 0; i < count; i++) {
+    size_t at = 0;
+    for (; at + TL_LANES <= count; at += TL_LANES) {
+        const tl_vector w = tl_load(weight + at);
+        tl_fetch_ahead(weight + at, count);
         TL_UNROLL
         for (size_t image = 0; image < TL_PLANE_BATCH; image++)
-            y[image * count + i] += x[image] * weight[i];
+            tl_store(y + image * count + at, tl_load(y + image * count + at) + x[image] * w);
     }
+    for (size_t image = 0; image < TL_PLANE_BATCH; image++)
+        add_scaled(y + image * count + at, x[image], weight + at, count - at);
 }
 
 static void dense_update(const tl_adam *adam, const float x[restrict TL_PLANE_BATCH],

@@ -64,6 +64,15 @@ describe("a public function", function()
     assert.equal(mine, select(2, pcall(tl.gpct, seq, { progress = progress })))
   end)
 
+  it("is stopped by Ctrl-C even in a callback that never returns", function()
+    local run = support.run_lua [[
+      print(pcall(tl.gpct, tl.sequence(tl.randn { 9, 8, 8 }), { progress = function()
+        io.popen("kill -INT $PPID"):read "a"
+        while true do end
+      end }))]]
+    assert.equal("false\ttl.gpct: interrupted!\n", run.stdout)
+  end)
+
   it("is silent where standard error is not a terminal, and makes no globals", function()
     local run = support.run_lua [[
       setmetatable(_G, { __newindex = function(_, name) error(name) end })

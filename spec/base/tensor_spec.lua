@@ -192,6 +192,9 @@ describe("a tensor", function()
     for text, call in pairs {
       ["expected 2 items at [2], got 1"] = function() tl.tensor { { 1, 2 }, { 3 } } end,
       ["expected a number at [2], got string"] = function() tl.tensor { 1, "2" } end,
+      ["in braces"] = function() tl.zeros(2, 3) end,
+      ["an operand of + must be a number, or a tensor"] = function() return t + { 1 } end,
+      ["with t:lt(u)"] = function() return t < 2 end,
       ["cannot be empty"] = function() tl.tensor {} end,
       ["at most 8 deep"] = function() tl.tensor(loop) end,
       ["not enough memory"] = function() tl.zeros { 1 << 40, 1 << 40 } end,

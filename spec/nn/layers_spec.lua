@@ -52,6 +52,7 @@ describe("gradients agree with finite differences", function()
     -- The power iteration is held still, as the gradient takes it to be.
     { nn.spectral_norm(nn.linear(4, 3)):set_training(false), { 2, 4 } },
     { nn.spectral_norm(nn.conv2d(2, 3)):set_training(false), { 1, 2, 4, 4 } },
+    { nn.spectral_norm(nn.conv_transpose2d(2, 3)):set_training(false), { 1, 2, 2, 2 } },
     { nn.sequential { shared, nn.tanh(), shared, nn.reshape { 1, 3 } }, { 2, 3 } },
   } do
     it("for " .. case[1].description, function()
@@ -104,6 +105,16 @@ describe("a layer", function()
       adam:step()
     end
     assert.same(y:totable(), net:forward(x):gt(0):totable())
+  end)
+
+  it("keeps its weights when a gradient is NaN", function()
+    local net = nn.linear(2, 1)
+    local before = net.weight:totable()
+    net.bias_gradient[1], net.weight_gradient[1] = 0 / 0, 1
+    assert_raises(function()
+      nn.adam(net):step()
+    end, "the gradient must be finite")
+    assert.same(before, net.weight:totable())
   end)
 
   it("names the cause of bad input", function()

@@ -182,7 +182,7 @@ function types.list(item)
     annotation = "(" .. item.annotation .. ")[]",
     accept = function(value)
       if types.table.accept(value) == nil or #value == 0 then
-        return nil
+        return nil, item.accept(value) ~= nil and "put the items in braces: { a, b }" or nil
       end
       local list = {}
       for key in pairs(value) do

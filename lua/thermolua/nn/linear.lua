@@ -8,12 +8,23 @@ local types = require "thermolua.api.types"
 
 local SIZE = types.integer(1)
 
----Normal, with a variance of 1 / fan_in (LeCun et al., 1998).
+local SEED = {
+  "seed",
+  types.integer(),
+  "starts the weights; give layers of one shape different seeds",
+  default = 1,
+}
+
+---Normal, with a variance of 1 / fan_in (LeCun et al., 1998). The shape goes into the seed, so that
+---other layers and tl.randn draw other numbers.
 ---@param shape integer[]
 ---@param fan_in number
 ---@param seed integer
 ---@return tl.Tensor
 local function starting_weight(shape, fan_in, seed)
+  for _, extent in ipairs(shape) do
+    seed = seed * 1000003 + extent
+  end
   return core.randn(shape, "float64", seed) / math.sqrt(fan_in)
 end
 
@@ -31,7 +42,7 @@ topic.define {
   name = "tl.nn.linear",
   summary = "A dense layer, from [batch, inputs] to [batch, outputs].",
   arguments = { { "inputs", SIZE, "features in" }, { "outputs", SIZE, "features out" } },
-  options = { options.seed },
+  options = { SEED },
   returns = { { "tl.Layer", "its weight is [outputs, inputs]" } },
   example = "print(tl.nn.linear(3, 2))",
   run = function(inputs, outputs, given)
@@ -108,7 +119,7 @@ local GEOMETRY = {
   { "kernel", types.integer(1, 256), "the side of the kernel", default = 3 },
   { "stride", types.integer(1, 256), "pixels between its positions", default = 1 },
   { "padding", types.integer(0, 256), "zeros round the image, as in PyTorch", default = 0 },
-  options.seed,
+  SEED,
 }
 
 topic.define {

@@ -45,21 +45,28 @@ topic.define {
   end,
 }
 
+---A view of a weight with the outputs along its first axis.
+---@param inner tl.Layer
 ---@param weight tl.Tensor
 ---@return tl.Tensor
-local function as_matrix(weight)
-  local columns = 1
-  for axis, extent in ipairs(weight:shape()) do
-    columns = axis > 1 and columns * extent or 1
-  end
-  return weight:reshape { #weight, columns }
+local function outputs_first(inner, weight)
+  return inner.transposed and weight:transpose() or weight
+end
+
+---@param inner tl.Layer
+---@param weight tl.Tensor
+---@return tl.Tensor matrix a row for each output
+local function as_matrix(inner, weight)
+  local rows = outputs_first(inner, weight)
+  local outputs, inputs, height, width = table.unpack(rows:shape())
+  return rows:reshape { outputs, inputs * (height or 1) * (width or 1) }
 end
 
 ---@param self tl.Layer
 ---@param x tl.Tensor
 ---@return tl.Tensor, tl.Pullback
 local function spectral_norm(self, x)
-  local matrix = as_matrix(self.weight)
+  local matrix = as_matrix(self.inner, self.weight)
   local sigma, u, v = core.spectral_forward(matrix, self.u, self.v, self.training)
   self.u, self.v = u, v
   local scaled = { weight = self.weight / sigma, bias = self.bias }
@@ -67,8 +74,9 @@ local function spectral_norm(self, x)
   return y,
     function(d_y)
       local d_x, d_scaled, d_bias = pullback(d_y)
-      local d_weight = core.spectral_backward(matrix, u, v, as_matrix(d_scaled))
-      return d_x, d_weight:reshape(self.weight:shape()), d_bias
+      local d_weight = core.spectral_backward(matrix, u, v, as_matrix(self.inner, d_scaled))
+      local shape = outputs_first(self.inner, self.weight):shape()
+      return d_x, outputs_first(self.inner, d_weight:reshape(shape)), d_bias
     end
 end
 
@@ -87,13 +95,14 @@ topic.define {
     if not inner.weight or #inner.weight:shape() < 2 then
       errors.raise("the layer must be dense or a convolution, got %s", inner.description)
     end
-    local matrix = as_matrix(inner.weight)
+    local matrix = as_matrix(inner, inner.weight)
     local start = core.randn({ #matrix }, "float64", given.seed)
     local _, u, v = core.spectral_forward(matrix, start, matrix[1], true)
     return layer.new {
       description = "spectral_norm of " .. inner.description,
       pass = spectral_norm,
       inner = inner,
+      transposed = inner.transposed,
       weight = inner.weight,
       bias = inner.bias,
       u = u,

@@ -1,13 +1,24 @@
 -- The tensor's operators, comparisons, functions, reductions and matrix product.
 local Tensor = require "thermolua.tensor"
 local core = require "thermolua.core"
+local errors = require "thermolua.api.errors"
 local types = require "thermolua.api.types"
 
 for event, operator in pairs { __add = "+", __sub = "-", __mul = "*", __div = "/", __pow = "^" } do
   Tensor.metatable[event] = function(a, b)
-    return core.combine(operator, a, b)
+    local name = "an operand of " .. operator
+    return core.combine(
+      operator,
+      types.check(types.operand, a, name),
+      types.check(types.operand, b, name)
+    )
   end
 end
+
+function Tensor.metatable.__lt()
+  errors.raise "tensors are compared item by item with t:lt(u), t:gt(u) and t:eq(u)"
+end
+Tensor.metatable.__le = Tensor.metatable.__lt
 
 function Tensor.metatable.__unm(t)
   return core.map("negate", t)

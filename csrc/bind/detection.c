@@ -8,6 +8,7 @@
 #include "bind/topic.h"
 #include "thermal/background.h"
 #include "thermal/blur.h"
+#include "thermal/coolest.h"
 #include "thermal/features.h"
 #include "thermal/heated.h"
 #include "thermal/indications.h"
@@ -56,6 +57,19 @@ static int find_heated(lua_State *L) {
     return 1;
 }
 
+static int find_coolest(lua_State *L) {
+    lua_settop(L, 3);
+    const tl_matrix32 early = tl_check_matrix32(L, 1, "the early image");
+    tl_check_has_shape(L, 2, "the late image", TL_SHAPE(early.rows, early.cols));
+    const float *late = tl_check_matrix32(L, 2, "the late image").data;
+    tl_check_finite(L, 1, "the early image");
+    tl_check_finite(L, 2, "the late image");
+    const float *part = push_mask(L, 3, "the part", (tl_stack){NULL, 1, early.rows, early.cols});
+    float *coolest = tl_push_matrix32(L, early.rows, early.cols).data;
+    TL_CALL(L, TL_NO_PROGRESS, tl_find_coolest(ctx, early, late, part, coolest));
+    return 1;
+}
+
 static int clean_features(lua_State *L) {
     lua_settop(L, 3);
     const bool cooling = lua_toboolean(L, 3);
@@ -79,14 +93,15 @@ static int remove_surface(lua_State *L) {
 }
 
 static int fit_sound_area(lua_State *L) {
-    lua_settop(L, 6);
-    const double sigma = tl_check_number(L, 5, "sigma_px", 0.5, TL_MAX_SIGMA / 2);
+    lua_settop(L, 8);
+    const double sigma = tl_check_number(L, 6, "sigma_px", 0.5, TL_MAX_SIGMA / 2);
     const tl_features features = check_features(L);
     const tl_stack images = features.images;
+    const tl_sound_search how = {push_mask(L, 5, "the candidates", images), sigma, lua_toboolean(L, 7)};
     tl_sound_area area = {0};
     area.residuals = tl_push_stack(L, images.frames, images.rows, images.cols);
     area.sound = tl_push_matrix32(L, images.rows, images.cols).data;
-    TL_CALL(L, 6, tl_fit_sound_area(ctx, features, sigma, &area));
+    TL_CALL(L, 8, tl_fit_sound_area(ctx, features, how, &area));
     lua_pushinteger(L, (lua_Integer)area.degree);
     return 3;
 }
@@ -184,7 +199,8 @@ static int outline_indications(lua_State *L) {
 
 TL_TOPIC(L) {
     static const luaL_Reg functions[] = {{"find_heated", find_heated},
-                                         {"clean_features", clean_features},
+                                         {"find_coolest", find_coolest},
+{"clean_features", clean_features},
                                          {"remove_surface", remove_surface},
                                          {"fit_sound_area", fit_sound_area},
                                          {"anomaly_at_scale", anomaly_at_scale},

@@ -66,21 +66,21 @@ static tl_status fill_gains(tl_context *ctx, const tl_anomaly *anomaly, tl_featu
     return TL_OK;
 }
 
-tl_status tl_anomaly_start(tl_context *ctx, tl_features features, double sigma, tl_whitened room,
+tl_status tl_anomaly_start(tl_context *ctx, tl_features features, const float *candidates, double sigma, tl_whitened room,
                            tl_anomaly *anomaly) {
     const tl_stack images = features.images;
     const size_t pixels = tl_stack_pixels(images);
     TL_SCRATCH(ctx, float, smoothed, images.frames *pixels);
     TL_SCRATCH(ctx, float, planes, 4 * pixels);
     *anomaly = (tl_anomaly){.sigma = sigma,
-                            .candidates = features.part,
+                            .candidates = candidates,
                             .gain = planes,
                             .coverage = planes + pixels,
                             .smoothed = {smoothed, images.frames, images.rows, images.cols},
                             .white = room,
                             .sound = planes + 2 * pixels,
                             .rim = planes + 3 * pixels};
-    memcpy(anomaly->sound, features.part, pixels * sizeof(float));
+    memcpy(anomaly->sound, candidates, pixels * sizeof(float));
     return fill_gains(ctx, anomaly, features);
 }
 
@@ -194,10 +194,8 @@ tl_status tl_anomaly_measure(tl_context *ctx, tl_anomaly *anomaly, tl_noise *noi
 tl_status tl_anomaly_at_scale(tl_context *ctx, tl_features residuals, const float *sound,
                               double sigma, tl_whitened out, tl_noise *noise) {
     tl_anomaly anomaly;
-    TL_TRY(tl_anomaly_start(ctx, residuals, sigma, out, &anomaly));
+    TL_TRY(tl_anomaly_start(ctx, residuals, sound, sigma, out, &anomaly));
     TL_TRY(tl_anomaly_smooth(ctx, &anomaly, residuals.images));
-    anomaly.candidates = sound;
-    memcpy(anomaly.sound, sound, pixels_of(&anomaly) * sizeof(float));
     for (size_t round = 0; round < TL_ANOMALY_ROUNDS; round++)
         TL_TRY(tl_anomaly_round(ctx, &anomaly, round));
     anomaly.outlier = INFINITY; /* outliers that make no defect are the noise's own tail */

@@ -19,6 +19,7 @@ typedef struct {
     tl_background_model model;
     float *weights; /* the model's */
     tl_stack residuals;
+    bool flat;
 } search;
 
 static tl_status flatten(tl_context *ctx, search *job, tl_background_model model) {
@@ -40,7 +41,7 @@ static void reweigh(const search *job) {
     for (size_t i = 0; i < tl_stack_pixels(job->residuals); i++) {
         const float square = anomaly->white.squares[i],
                     trust = square > outlier ? outlier / square : 1;
-        job->weights[i] = job->features.part[i] * (1 - anomaly->rim[i]) * trust * trust;
+        job->weights[i] = anomaly->candidates[i] * (1 - anomaly->rim[i]) * trust * trust;
     }
 }
 
@@ -59,7 +60,7 @@ static tl_status settle(tl_context *ctx, search *job, size_t step) {
         const size_t done = step * TL_ANOMALY_ROUNDS + round;
         TL_TRY(tl_progress(ctx, "detection", done, (size_t)STEPS * TL_ANOMALY_ROUNDS));
         /* Stripes wait until large defects are doubted, or they would smear them into crosses. */
-        job->model.stripes = step > 0 || round >= TL_FIRST_RIM_ROUND;
+        job->model.stripes = !job->flat && (step > 0 || round >= TL_FIRST_RIM_ROUND);
         TL_TRY(go_round(ctx, job, round));
     }
     return TL_OK;
@@ -90,7 +91,7 @@ static tl_status needs_degree(tl_context *ctx, search *job, size_t degree, bool 
 
 static tl_status climb_degrees(tl_context *ctx, search *job) {
     const size_t extent = tl_size_max(job->model.box.rows, job->model.box.cols);
-    size_t last = STEPS - 1;
+    size_t last = job->flat ? 0 : STEPS - 1;
     while (last > 0 && DEGREES[last] * PIXELS_PER_DEGREE > extent)
         last--;
     bool go_on = true;
@@ -102,21 +103,22 @@ static tl_status climb_degrees(tl_context *ctx, search *job) {
     return flatten(ctx, job, job->model);
 }
 
-tl_status tl_fit_sound_area(tl_context *ctx, tl_features features, double sigma,
+tl_status tl_fit_sound_area(tl_context *ctx, tl_features features, tl_sound_search how,
                             tl_sound_area *out) {
     const size_t rows = features.images.rows, cols = features.images.cols, pixels = rows * cols;
     const size_t freedom = features.images.frames - features.covariates;
     TL_SCRATCH(ctx, float, channels, freedom *pixels);
     TL_SCRATCH(ctx, float, squares, pixels);
     TL_SCRATCH(ctx, float, weights, pixels);
-    memcpy(weights, features.part, pixels * sizeof(float));
+    memcpy(weights, how.candidates, pixels * sizeof(float));
     search job = {
         .features = features,
         .model = {.weights = weights, .box = tl_box_round_mask(features.part, rows, cols)},
         .weights = weights,
+        .flat = how.flat,
         .residuals = out->residuals};
     const tl_whitened room = {{channels, freedom, rows, cols}, squares, 0};
-    TL_TRY(tl_anomaly_start(ctx, features, sigma, room, &job.anomaly));
+    TL_TRY(tl_anomaly_start(ctx, features, how.candidates, how.sigma, room, &job.anomaly));
     TL_TRY(climb_degrees(ctx, &job));
     memcpy(out->sound, job.anomaly.sound, pixels * sizeof(float));
     out->degree = job.model.degree;

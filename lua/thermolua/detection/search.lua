@@ -1,5 +1,6 @@
 -- From features to a map, labels and indications. docs/detection.md explains each step.
 local core = require "thermolua.core"
+local crowding = require "thermolua.detection.crowding"
 local threshold = require "thermolua.detection.threshold"
 local tl = require("thermolua.api").public
 
@@ -18,14 +19,15 @@ local SAMPLES_PER_IMAGE = 6
 ---@field noise tl.Noise
 
 ---@param features tl.Features
+---@param candidates tl.Tensor where the sound area is looked for
 ---@param progress function|false
 ---@return tl.Scale[] scales the finest first
 ---@return integer degree of the background
-local function measure_scales(features, progress)
+local function measure_scales(features, candidates, progress)
   local covariates, part, noisiness = features.covariates, features.part, features.noisiness
   local scales = {}
   local residuals, sound, degree =
-    core.fit_sound_area(features.images, covariates, part, noisiness, SCALES_PX[1], progress)
+    core.fit_sound_area(features.images, covariates, part, noisiness, candidates, SCALES_PX[1], false, progress)
   for index, sigma_px in ipairs(SCALES_PX) do
     local squares, channels, noise =
       core.anomaly_at_scale(residuals, covariates, part, noisiness, sound, sigma_px)
@@ -39,11 +41,12 @@ local function measure_scales(features, progress)
 end
 
 ---@param features tl.Features
----@param false_alarms number the chance of any indication on a sound part
+---@param candidates tl.Tensor
+---@param false_alarms number
 ---@param progress function|false
----@return table found the map, labels, threshold, defects and info of a tl.Detection
-function search.run(features, false_alarms, progress)
-  local scales, degree = measure_scales(features, progress)
+---@return table
+local function search_among(features, candidates, false_alarms, progress)
+  local scales, degree = measure_scales(features, candidates, progress)
   local area_px, map = features.part:sum(), scales[1].map
   local heights, scores, channels, sigmas = {}, {}, {}, {}
   for index, scale in ipairs(scales) do
@@ -73,6 +76,20 @@ function search.run(features, false_alarms, progress)
     scales_px = sigmas,
   }
   return { map = map, labels = labels, threshold = heights[1], defects = defects, info = info }
+end
+
+---@param features tl.Features
+---@param false_alarms number the chance of any indication on a sound part
+---@param progress function|false
+---@return table found the map, labels, threshold, defects and info of a tl.Detection
+function search.run(features, false_alarms, progress)
+  local found = search_among(features, features.part, false_alarms, progress)
+  if features.timed then
+    local unevenness, candidates = crowding.judge(features, found.labels, SCALES_PX[1], progress)
+    found = candidates and search_among(features, candidates, false_alarms, progress) or found
+    found.info.unevenness = unevenness
+  end
+  return found
 end
 
 return search

@@ -1,0 +1,89 @@
+-- A second opinion, for a part on which defects may be the majority. The first search takes the
+-- most ordinary state for the sound one; this takes the state that keeps least heat.
+local core = require "thermolua.core"
+local tl = require("thermolua.api").public
+
+local crowding = {}
+
+-- In units of the noise: a pixel beyond it differs for certain.
+local CLEAR = 10
+
+-- The first search stands unless it leaves this share of the part unaccounted for.
+local LEAST_SHARE = 0.1
+
+-- Blurs, as shares of the part's width. The first spreads a defect over the warm halo round it.
+-- The second widens a defect's edge by WIDENING at least, and a gradual change by less.
+local HALO_BLUR, EDGE_BLUR, WIDENING = 1 / 30, 1 / 15, 1.8
+
+---Each pixel's distance from the candidates, in units of their noise.
+---@param features tl.Features
+---@param candidates tl.Tensor
+---@param sigma_px number
+---@param progress function|false
+---@return tl.Tensor
+local function distance_from(features, candidates, sigma_px, progress)
+  local images, covariates = features.images, features.covariates
+  local part, noisiness = features.part, features.noisiness
+  local residuals, sound =
+    core.fit_sound_area(images, covariates, part, noisiness, candidates, sigma_px, true, progress)
+  return (core.anomaly_at_scale(residuals, covariates, part, noisiness, sound, sigma_px)):sqrt()
+end
+
+---@param image tl.Tensor
+---@param where tl.Tensor 1 or 0
+---@return number
+local function mean_of(image, where)
+  return (image * where):sum() / math.max(1, where:sum())
+end
+
+---Gives 1 where a pixel differs, yet is neither in a defect nor in the faint halo round one.
+---@param distance tl.Tensor
+---@param labels tl.Tensor
+---@param width_px number
+---@return tl.Tensor
+local function unaccounted(distance, labels, width_px)
+  local clear = distance:gt(CLEAR)
+  local near = tl.smooth(labels:gt(0), HALO_BLUR * width_px):gt(0.02)
+  return clear * labels:eq(0) * (1 - near * distance:lt(mean_of(distance, clear) / 2))
+end
+
+---@param levels tl.Tensor 0 on the sound area, about 1 on what differs
+---@param part tl.Tensor
+---@param width_px number
+---@return boolean
+local function has_sharp_edges(levels, part, width_px)
+  local function area_of_edges(image)
+    return (image:gt(0.3) * image:lt(0.7) * part):sum()
+  end
+  local clipped = levels - (levels - 1) * levels:gt(1)
+  local blurred = tl.smooth(clipped, EDGE_BLUR * width_px, { mask = part })
+  return area_of_edges(blurred) > WIDENING * area_of_edges(clipped)
+end
+
+---@param features tl.Features of a recording
+---@param labels tl.Tensor from the first search
+---@param sigma_px number
+---@param progress function|false
+---@return "crowded"|"gradual"|nil unevenness nil if the first search accounts for the part
+---@return tl.Tensor? candidates where the sound area of a crowded part is to be looked for
+function crowding.judge(features, labels, sigma_px, progress)
+  local part, area_px = features.part, features.part:sum()
+  local width_px, smoothed = math.sqrt(area_px), core.smooth(features.images, sigma_px, part)
+  local early, late = smoothed[math.max(1, features.covariates)], smoothed[#smoothed]
+  local candidates = core.find_coolest(early, late, part)
+  local distance, missed
+  -- Pixels that were picked for being alike understate the noise, which a second round mends.
+  for _ = 1, 2 do
+    distance = distance_from(features, candidates, sigma_px, progress)
+    candidates, missed = distance:lt(CLEAR) * part, unaccounted(distance, labels, width_px)
+    if missed:sum() < LEAST_SHARE * area_px then
+      return nil
+    end
+  end
+  if has_sharp_edges(distance / mean_of(distance, missed), part, width_px) then
+    return "crowded", candidates
+  end
+  return "gradual"
+end
+
+return crowding

@@ -97,7 +97,8 @@ static int fit_sound_area(lua_State *L) {
     const double sigma = tl_check_number(L, 6, "sigma_px", 0.5, TL_MAX_SIGMA / 2);
     const tl_features features = check_features(L);
     const tl_stack images = features.images;
-    const tl_sound_search how = {push_mask(L, 5, "the candidates", images), sigma, lua_toboolean(L, 7)};
+    const tl_sound_search how = {push_mask(L, 5, "the candidates", images), sigma,
+                                 lua_toboolean(L, 7)};
     tl_sound_area area = {0};
     area.residuals = tl_push_stack(L, images.frames, images.rows, images.cols);
     area.sound = tl_push_matrix32(L, images.rows, images.cols).data;
@@ -200,7 +201,7 @@ static int outline_indications(lua_State *L) {
 TL_TOPIC(L) {
     static const luaL_Reg functions[] = {{"find_heated", find_heated},
                                          {"find_coolest", find_coolest},
-{"clean_features", clean_features},
+                                         {"clean_features", clean_features},
                                          {"remove_surface", remove_surface},
                                          {"fit_sound_area", fit_sound_area},
                                          {"anomaly_at_scale", anomaly_at_scale},

@@ -66,8 +66,8 @@ static tl_status fill_gains(tl_context *ctx, const tl_anomaly *anomaly, tl_featu
     return TL_OK;
 }
 
-tl_status tl_anomaly_start(tl_context *ctx, tl_features features, const float *candidates, double sigma, tl_whitened room,
-                           tl_anomaly *anomaly) {
+tl_status tl_anomaly_start(tl_context *ctx, tl_features features, const float *candidates,
+                           double sigma, tl_whitened room, tl_anomaly *anomaly) {
     const tl_stack images = features.images;
     const size_t pixels = tl_stack_pixels(images);
     TL_SCRATCH(ctx, float, smoothed, images.frames *pixels);

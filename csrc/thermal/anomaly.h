@@ -37,9 +37,10 @@ typedef struct {
     double tail;      /* its high squared lengths over those of normal noise; at least 1 */
 } tl_noise;
 
-/* Begins with all `candidates` as sound. The estimate lives in the arena, and works in `room`, which
- * has a channel for each image that is not a covariate. */
-tl_status tl_anomaly_start(tl_context *ctx, tl_features features, const float *candidates, double sigma, tl_whitened room, tl_anomaly *anomaly);
+/* Begins with all `candidates` as sound. The estimate lives in the arena, and works in `room`,
+ * which has a channel for each image that is not a covariate. */
+tl_status tl_anomaly_start(tl_context *ctx, tl_features features, const float *candidates,
+                           double sigma, tl_whitened room, tl_anomaly *anomaly);
 
 /* Takes the images that the rounds are to judge. */
 tl_status tl_anomaly_smooth(tl_context *ctx, tl_anomaly *anomaly, tl_stack residuals);

@@ -110,6 +110,19 @@ function files.write_whole(path, write)
   check_step(path, os.rename(draft, path))
 end
 
+---Raises unless a file can be written here, so that nobody learns it after the long work.
+---@param path string
+function files.check_writable(path)
+  -- A draft that is given up leaves the target as it was.
+  local given_up = {}
+  local _, problem = pcall(files.write_whole, path, function()
+    error(given_up)
+  end)
+  if problem ~= given_up then
+    error(problem, 0)
+  end
+end
+
 ---@param path string
 ---@param text string
 function files.write_text(path, text)

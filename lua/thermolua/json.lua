@@ -4,6 +4,7 @@ local dkjson = require "dkjson"
 local errors = require "thermolua.api.errors"
 local files = require "thermolua.files"
 local text = require "thermolua.text"
+local types = require "thermolua.api.types"
 
 local json = {}
 
@@ -33,7 +34,7 @@ local function is_list(value)
 end
 
 ---@param depth integer of a table within the tables round it
-function json.check_depth(depth)
+local function check_depth(depth)
   if depth > DEEPEST then
     errors.raise("cannot write as JSON a table that holds itself, or is over %d deep", DEEPEST)
   end
@@ -56,7 +57,7 @@ local function encodable(value, depth)
   elseif kind ~= "table" then
     return dkjson.null
   end
-  json.check_depth(depth)
+  check_depth(depth)
   local copy, keys, list = {}, {}, is_list(value)
   for key, item in next, value do
     key = list and key or text.valid(tostring(key))
@@ -64,6 +65,25 @@ local function encodable(value, depth)
   end
   table.sort(keys)
   return setmetatable(copy, { __jsonorder = keys })
+end
+
+---A copy of the fields for JSON, in which images and models are only described.
+---@param fields table
+---@param depth? integer of these fields within the whole
+---@return table
+function json.outline(fields, depth)
+  check_depth(depth or 1)
+  local copy = {}
+  for key, value in next, fields do
+    local is_vector = core.is_tensor(value) and #value:shape() == 1
+    if types.table.accept(value) then
+      value = json.outline(value, (depth or 1) + 1)
+    elseif (type(value) == "table" or type(value) == "userdata") and not is_vector then
+      value = errors.describe(value)
+    end
+    copy[key] = value
+  end
+  return copy
 end
 
 ---Keys are sorted, tensors become nested lists, and what JSON cannot hold (NaN, infinities,

@@ -42,7 +42,7 @@ describe("tl.detect", function()
   end)
 
   it("prints, and makes a table with a row for each defect", function()
-    assert.matches("2 defects in 72 x 56 pixels.*area_mm2.*depth of 1, 2: ", tostring(found))
+    assert.matches("2 defects in 72 x 56 pixels.*area_mm2.*no depth: ", tostring(found))
     assert.equal(2, #found:table().rows)
     assert.matches("^id,x,y,area_px,", found:table():format "csv")
   end)
@@ -137,6 +137,34 @@ describe("tl.detect", function()
     end)
   end
 
+  local CROWDED = {
+    ["a defect over most of the part"] = { { x = 10, y = 8, width = 54, height = 42 } },
+    ["a defect over one side"] = { { x = 20, y = 1, width = 53, height = ROWS } },
+    ["a dense grid"] = {},
+  }
+  for place = 0, 11 do
+    CROWDED["a dense grid"][place + 1] =
+      { x = 4 + place % 4 * 18, y = 4 + place // 4 * 18, width = 12, height = 12, strength = 0.3 }
+  end
+  for name, boxes in pairs(CROWDED) do
+    it("outlines " .. name .. ", and says that the part is not uniform", function()
+      local own_frames, own_labels = plates.frames(boxes, 3)
+      local crowded = plates.detect(own_frames)
+      assert_finds(crowded, own_labels, 0.7)
+      assert.matches("not uniform", crowded.info.notes[1])
+    end)
+  end
+
+  it("takes a gradual change in cooling for background", function()
+    local taper = plates.image(function(x)
+      return x / COLS
+    end)
+    local late = plates.course(function(frame)
+      return frame / FRAMES
+    end)
+    assert_finds(plates.detect(frames + taper * late), labels)
+  end)
+
   it("finds a defect in a corner, and says that it may go on", function()
     local own_frames, own_labels = plates.frames({ { x = 1, y = 1, width = 12, height = 12 } }, 4)
     local corner = plates.detect(own_frames)
@@ -199,24 +227,35 @@ describe("tl.detect", function()
     end
   end)
 
-  it("finds nothing, and a finite map, in constant and in tiny recordings", function()
-    local recordings =
-      { tl.zeros { 9, 30, 30 }, tl.zeros { 9, 30, 30 } + 300.1, (plates.frames({}, 1, 0)) }
-    for _, shape in ipairs {
-      { 1, 1, 1 },
-      { 9, 1, 1 },
-      { 1, 30, 30 },
-      { 2, 2, 2 },
-      { 9, 1, 80 },
-      { 9, 8, 8 },
-    } do
-      recordings[#recordings + 1] = tl.randn(shape)
+  it("passes a sound part, with or without noise", function()
+    for _, noise_k in ipairs { 0, 0.05 } do
+      local sound = plates.detect((plates.frames({}, 1, noise_k)))
+      assert.same({ {}, {}, false }, { sound.defects, sound.info.notes, sound.info.inconclusive })
+      assert.matches("no defects", tostring(sound))
     end
-    for _, recording in ipairs(recordings) do
-      local nothing = plates.detect(recording)
+  end)
+
+  it("does not pass a part on frames of noise alone", function()
+    for _, shape in ipairs { { 2, 30, 30 }, { 20, 30, 30 }, { 9, 1, 80 }, { 9, 8, 8 } } do
+      local nothing = plates.detect(tl.randn(shape) + 20)
       assert.same({}, nothing.defects)
       assert.equal(1, nothing.map:isfinite():min())
-      assert.matches("no defects", tostring(nothing))
+      assert.matches("inconclusive.*nothing warms or cools", tostring(nothing))
+    end
+  end)
+
+  it("refuses frames that never change, and too few pixels", function()
+    for recording, cause in pairs {
+      [tl.zeros { 9, 30, 30 }] = "no pixel ever changes",
+      [tl.zeros { 9, 30, 30 } + 300.1] = "no pixel ever changes",
+      [tl.randn { 1, 30, 30 }] = "no pixel ever changes",
+      [tl.randn { 1, 1, 1 }] = "at least 64 pixels",
+      [tl.randn { 9, 1, 1 }] = "at least 64 pixels",
+      [tl.randn { 2, 2, 2 }] = "at least 64 pixels",
+    } do
+      support.assert_raises(function()
+        plates.detect(recording)
+      end, "tl.detect: ", cause)
     end
   end)
 

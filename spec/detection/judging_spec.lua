@@ -54,11 +54,11 @@ describe("r:best", function()
   it("picks without labels the image that the labels would", function()
     for _, method in ipairs { tl.pct, tl.ppt, tl.hos } do
       local result = method(tl.sequence(frames, { fps = 30 }))
-      local image, index, name = result:best()
+      local image, first = result:best(), result:ranking().rows[1]
       local best = tl.metrics.best(result, labels).all
       assert.is_true(tl.metrics.snr(image, labels).all > 0.9 * best.value)
-      support.assert_close(result.images[index], image, 0)
-      assert.equal(result.names[index], name)
+      support.assert_close(result.images[first.image], image, 0)
+      assert.equal(result.names[first.image], first.name)
     end
   end)
 

@@ -1,5 +1,6 @@
 -- Runs a batch's units. What goes wrong with a recording or a method is that unit's result; what
 -- goes wrong with writing stops the batch, since every other unit would meet it too.
+local files = require "thermolua.files"
 local json = require "thermolua.json"
 local outputs = require "thermolua.comparison.outputs"
 local runner = require "thermolua.comparison.runner"
@@ -51,7 +52,7 @@ end
 return function(out)
   local current, opened, unreadable
   return function(unit, stem, report)
-    outputs.check_writable(out .. "/" .. stem .. ".json")
+    files.check_writable(out .. "/" .. stem .. ".json")
     if unit.recording ~= current then
       current, opened = unit.recording, nil -- lets the last one go before the next is read
       opened, unreadable = store.attempt(open, current)

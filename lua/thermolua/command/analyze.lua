@@ -1,5 +1,6 @@
 local catalog = require "thermolua.api.catalog"
 local contenders = require "thermolua.comparison.contenders"
+local files = require "thermolua.files"
 local flags = require "thermolua.command.flags"
 local methods = require "thermolua.methods"
 local options = require "thermolua.api.options"
@@ -40,10 +41,10 @@ local function analyze(given)
   chosen.gan = given.gan and tl.sngan.load(given.gan)
   local stem = given.out:gsub("/*$", "/") .. given.method
   for _, ending in ipairs(outputs.ENDINGS) do
-    outputs.check_writable(stem .. ending)
+    files.check_writable(stem .. ending)
   end
   if given.save_gan then
-    outputs.check_writable(given.save_gan)
+    files.check_writable(given.save_gan)
   end
   local result = contenders.run(given.method, seq, chosen)
   if given.save_gan then

@@ -5,7 +5,6 @@ local files = require "thermolua.files"
 local flags = require "thermolua.command.flags"
 local lfs = require "lfs"
 local options = require "thermolua.api.options"
-local outputs = require "thermolua.comparison.outputs"
 local recording = require "thermolua.command.recording"
 local tables = require "thermolua.table"
 local tl = require "thermolua"
@@ -59,10 +58,10 @@ function comparing.run(name, given)
   local seq = prepares and recording.prepared(given) or recording.read(given)
   local labels = recording.labels(given, seq)
   for _, path in ipairs(paths) do
-    outputs.check_writable(path)
+    files.check_writable(path)
   end
   if given.plot then
-    outputs.check_writable(given.plot)
+    files.check_writable(given.plot)
   end
   local data = tl[name](seq, labels, chosen)
   io.stdout:write(data:format(given.format))

@@ -2,7 +2,6 @@ local catalog = require "thermolua.api.catalog"
 local files = require "thermolua.files"
 local flags = require "thermolua.command.flags"
 local json = require "thermolua.json"
-local outputs = require "thermolua.comparison.outputs"
 local read_table = require "thermolua.table_file"
 local recording = require "thermolua.command.recording"
 local tl = require "thermolua"
@@ -45,12 +44,12 @@ return {
       plate[name] = value
     end
     for _, path in ipairs(paths) do
-      outputs.check_writable(path)
+      files.check_writable(path)
     end
     local seq, truth = tl.simulate(plate)
     seq:save(paths[1])
     tl.save(paths[2], truth.labels)
-    json.write(paths[3], FORMAT, outputs.outline(truth))
+    json.write(paths[3], FORMAT, json.outline(truth))
     print(("%s\n%s\nWrote %s"):format(seq, truth, table.concat(paths, ", ")))
   end,
 }

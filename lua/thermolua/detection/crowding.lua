@@ -15,6 +15,9 @@ local LEAST_SHARE = 0.1
 -- The second widens a defect's edge by WIDENING at least, and a gradual change by less.
 local HALO_BLUR, EDGE_BLUR, WIDENING = 1 / 30, 1 / 15, 1.8
 
+-- Of their mean: even under a weak lamp or at the frame's border, defects stand this high.
+local PLATEAU = 0.6
+
 ---Each pixel's distance from the candidates, in units of their noise.
 ---@param features tl.Features
 ---@param candidates tl.Tensor
@@ -47,7 +50,7 @@ local function unaccounted(distance, labels, width_px)
   return clear * labels:eq(0) * (1 - near * distance:lt(mean_of(distance, clear) / 2))
 end
 
----@param levels tl.Tensor 0 on the sound area, about 1 on what differs
+---@param levels tl.Tensor 0 on the sound area, at least 1 on what differs
 ---@param part tl.Tensor
 ---@param width_px number
 ---@return boolean
@@ -80,7 +83,8 @@ function crowding.judge(features, labels, sigma_px, progress)
       return nil
     end
   end
-  if has_sharp_edges(distance / mean_of(distance, missed), part, width_px) then
+  local excess = distance - mean_of(distance, candidates)
+  if has_sharp_edges(excess / (PLATEAU * mean_of(excess, missed)), part, width_px) then
     return "crowded", candidates
   end
   return "gradual"

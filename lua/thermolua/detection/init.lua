@@ -3,9 +3,11 @@ local Detection = require "thermolua.detection.result"
 local Result = require "thermolua.result"
 local Sequence = require("thermolua.sequence").Sequence
 local depth = require "thermolua.depth"
+local doubts = require "thermolua.detection.doubts"
 local features = require "thermolua.detection.features"
 local methods = require "thermolua.methods"
 local options = require "thermolua.api.options"
+local record = require "thermolua.record"
 local search = require "thermolua.detection.search"
 local types = require "thermolua.api.types"
 
@@ -50,23 +52,6 @@ local function add_depths(found, input, given)
   end
 end
 
----@param found tl.Detection
----@param masked boolean
----@return string[]
-local function notes_on(found, masked)
-  local notes, info = {}, found.info
-  local rows, cols = table.unpack(found.map:shape())
-  local left_out = rows * cols - info.inspected_px
-  if left_out > 0 and not masked then
-    local note = "%d of %d pixels were not inspected: hardly heated, or not finite (see mask)"
-    notes[1] = note:format(left_out, rows * cols)
-  end
-  if info.sound_px < info.inspected_px / 2 then
-    notes[#notes + 1] = "less than half of the part looks sound, so faint defects may be missed"
-  end
-  return notes
-end
-
 return methods.define {
   name = "detect",
   topic = "detection",
@@ -89,12 +74,17 @@ return methods.define {
   }, depth.OPTIONS),
   example = 'print(tl.detect(seq, { material = "cfrp" }))',
   run = function(input, given)
-    local found = search.run(features_of(input, given.mask), given.false_alarms, given.progress)
+    local seen = features_of(input, given.mask)
+    doubts.check_area(seen.part)
+    local found = search.run(seen, given.false_alarms, given.progress)
     if input.pixel_mm then
       add_millimetres(found.defects, types.check(types.positive, input.pixel_mm, "pixel_mm"))
     end
     add_depths(found, input, given)
-    found.info.notes = notes_on(found, given.mask ~= nil)
+    doubts.record(found, seen.timed and input.frames or nil, given.mask ~= nil)
+    for _, defect in ipairs(record(found.defects)) do
+      record(defect)
+    end
     found.images, found.names = found.map:reshape { 1, table.unpack(found.map:shape()) }, { "map" }
     return found
   end,

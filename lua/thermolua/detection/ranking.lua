@@ -60,14 +60,10 @@ Result.define {
 Result.define {
   name = "best",
   summary = "The image to look at: the first of r:ranking().",
-  returns = {
-    { "tl.Tensor", "[rows, cols], a view" },
-    { "integer", "its index" },
-    { "string", "its name" },
-  },
-  example = "local image, index, name = tl.pct(seq):best()\nprint(name)",
+  returns = { { "tl.Tensor", "[rows, cols], a view; the ranking has its index and name" } },
+  example = 'tl.save("best.tif", tl.pct(seq):best())',
   run = function(result)
     local first = rank(result)[1]
-    return result.images[first.image], first.image, first.name
+    return result.images[first.image]
   end,
 }

@@ -48,6 +48,7 @@ local COLUMNS = {
 local function headline(found)
   local count, rows, cols = #found.defects, table.unpack(found.map:shape())
   local defects = count == 1 and "1 defect" or (count == 0 and "no" or count) .. " defects"
+  defects = found.info.inconclusive and "inconclusive: nothing found" or defects
   local threshold = text.number("%.1f", found.threshold)
   return ("%s in %d x %d pixels, at a threshold of %s"):format(defects, cols, rows, threshold)
 end
@@ -69,11 +70,14 @@ local function summary(found)
     local reason = defect.depth_reason
     if reason then
       reasons[#reasons + 1] = not ids[reason] and reason or nil
-      ids[reason] = (ids[reason] and ids[reason] .. ", " or "") .. defect.id
+      ids[reason] = ids[reason] or {}
+      table.insert(ids[reason], defect.id)
     end
   end
   for _, reason in ipairs(reasons) do
-    lines[#lines + 1] = text.wrap(("depth of %s: %s"):format(ids[reason], reason), 96, "  ")
+    local which = #ids[reason] == #found.defects and ""
+      or " for " .. table.concat(ids[reason], ", ")
+    lines[#lines + 1] = text.wrap(("no depth%s: %s"):format(which, reason), 96, "  ")
   end
   for _, note in ipairs(found.info.notes) do
     lines[#lines + 1] = text.wrap("note: " .. text.line(note), 96, "  ")

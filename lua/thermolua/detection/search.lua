@@ -26,8 +26,16 @@ local SAMPLES_PER_IMAGE = 6
 local function measure_scales(features, candidates, progress)
   local covariates, part, noisiness = features.covariates, features.part, features.noisiness
   local scales = {}
-  local residuals, sound, degree =
-    core.fit_sound_area(features.images, covariates, part, noisiness, candidates, SCALES_PX[1], false, progress)
+  local residuals, sound, degree = core.fit_sound_area(
+    features.images,
+    covariates,
+    part,
+    noisiness,
+    candidates,
+    SCALES_PX[1],
+    false,
+    progress
+  )
   for index, sigma_px in ipairs(SCALES_PX) do
     local squares, channels, noise =
       core.anomaly_at_scale(residuals, covariates, part, noisiness, sound, sigma_px)
@@ -59,12 +67,14 @@ local function search_among(features, candidates, false_alarms, progress)
     }
     channels[index], sigmas[index] = scale.channels, scale.sigma_px
   end
+  -- Far from a small sound area the early images drift, and alone they would split a huge defect.
+  local early_edges = features.timed and candidates == features.part
   local labels, defects = core.outline_indications(
     tl.concat(scores),
     tl.concat(channels),
     features.part,
     heights[1],
-    features.timed
+    early_edges
   )
   for _, defect in ipairs(defects) do
     defect.scale_px, defect.scale = sigmas[defect.scale], nil

@@ -4,6 +4,7 @@ local Result = require "thermolua.result"
 local Sequence = require("thermolua.sequence").Sequence
 local api = require "thermolua.api"
 local options = require "thermolua.api.options"
+local record = require "thermolua.record"
 local types = require "thermolua.api.types"
 
 ---@class tl.MethodDeclaration
@@ -79,7 +80,7 @@ function methods.define(declaration)
       input = is_sequence and methods.prepared(input, given) or input
       local result = method.run(input, given)
       given.progress = nil
-      result.method, result.options = method.name, given
+      result.method, result.options, result.info = method.name, record(given), record(result.info)
       result.source, result.pixel_mm = input.source, input.pixel_mm
       result.info.notes = result.info.notes or {}
       result.info.prepared = (is_sequence and input or input.info).prepared

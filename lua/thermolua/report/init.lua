@@ -8,7 +8,6 @@ local images = require "thermolua.images"
 local inspection = require "thermolua.report.inspection"
 local methods = require "thermolua.methods"
 local options = require "thermolua.api.options"
-local outputs = require "thermolua.comparison.outputs"
 local page = require "thermolua.report.page"
 local types = require "thermolua.api.types"
 
@@ -62,7 +61,7 @@ local function inspect(seq, given)
     core.labelled_defects(given.labels)
   end
   for _, name in ipairs(OUTPUTS) do
-    outputs.check_writable(folder .. name)
+    files.check_writable(folder .. name)
   end
 
   local work = examine(seq, given)

@@ -3,7 +3,6 @@ local core = require "thermolua.core"
 local files = require "thermolua.files"
 local json = require "thermolua.json"
 local lfs = require "lfs"
-local outputs = require "thermolua.comparison.outputs"
 local printable = require "thermolua.record"
 local text = require "thermolua.text"
 local topic = require("thermolua.api").topic "detection"
@@ -116,8 +115,8 @@ function inspection.record(work, metadata)
     window = work.seq.window,
     health = work.health,
     preparation = work.seq.prepared,
-    options = outputs.outline(work.options),
-    metadata = metadata and next(metadata) and outputs.outline(metadata) or nil,
+    options = json.outline(work.options),
+    metadata = metadata and next(metadata) and json.outline(metadata) or nil,
     version = version,
     created = os.date "!%Y-%m-%dT%H:%M:%SZ",
   })

@@ -1,0 +1,44 @@
+-- The scripts directly in examples/, at a small size. Those of the papers have a spec of their own.
+local example = require "spec.support.example"
+local support = require "spec.support"
+
+local function run(line)
+  local folder = example.folder()
+  local examples = support.quote(support.root .. "/examples")
+  local ran = support.run(("cd %s && %s"):format(support.quote(folder), line:format(examples)))
+  assert.same({ 0, "" }, { ran.status, ran.stderr })
+  return ran.stdout, folder
+end
+
+describe("the example #slow", function()
+  it("quickstart inspects a recording, and says where the pictures are", function()
+    local printed, folder = run "%s/quickstart plate.tif labels.tif"
+    for _, name in ipairs { "report.html", "gkpct.png", "gmlt.png" } do
+      assert.matches("results/" .. name, printed, 1, true)
+      assert.is_true(#support.read(folder .. "/results/" .. name) > 1000)
+    end
+  end)
+
+  it("quickstart makes a plate of its own, and says that it is simulated", function()
+    assert.matches("[Ss]imulated", (run "%s/quickstart"))
+  end)
+
+  it("network learns to take off most of the noise", function()
+    local before, after = run("lua5.4 %s/network.lua 100"):match "([%d.]+) before, ([%d.]+) after"
+    assert.is_true(tonumber(after) < 0.7 * tonumber(before))
+  end)
+
+  it("tour runs to its last step", function()
+    assert.matches("false_alarms", (run "lua5.4 %s/tour.lua"))
+  end)
+
+  for option, column in pairs { [""] = "interpolated", ["--recipes --steps 3"] = "recipe gkpct" } do
+    it("generated_frames compares with " .. column, function()
+      local printed = run(
+        "lua5.4 %s/generated_frames.lua plate.tif labels.tif --seeds 1 --random 0 --presets '' "
+          .. option
+      )
+      assert.matches("GMLT.-" .. column .. ".-plate.tif.-Fidelity", printed)
+    end)
+  end
+end)

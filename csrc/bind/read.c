@@ -51,6 +51,7 @@ static tl_read_options check_options(lua_State *L) {
     if (tl_has_field(L, OPTIONS, "numbering"))
         options.numbering =
             TL_NUMBERING_NONE + tl_field_choice(L, OPTIONS, "numbering", numberings);
+    options.frame_rows = optional_size(L, "frame_rows", 0);
     options.variable = optional_string(L, "variable", NULL);
     options.counts = tl_field_boolean(L, OPTIONS, "counts");
     options.scene =

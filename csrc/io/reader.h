@@ -33,6 +33,7 @@ typedef struct {
     char separator;         /* text: between values, ' ' for any run of blanks; 0 to detect it */
     char decimal;           /* text: '.' or ','; 0 to detect it */
     tl_numbering numbering; /* text */
+    size_t frame_rows;      /* text: the height of a frame; 0 to detect it */
     const char *variable;   /* MATLAB: which to take; NULL for the only candidate */
     bool counts;            /* FLIR: do not convert to temperature */
     tl_scene scene;

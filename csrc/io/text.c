@@ -6,6 +6,7 @@
 #include "base/size.h"
 #include "io/formats.h"
 #include "io/text_rows.h"
+#include "io/text_seam.h"
 
 /* Rows with nothing between them. */
 typedef struct {
@@ -38,9 +39,10 @@ static tl_status start_block(tl_context *ctx, const tl_rows *rows, block_list *b
 }
 
 /* Whether the frames that are wanted have been seen, and enough others to be sure of them. */
-static bool seen_enough(const block_list *blocks, size_t frame_limit) {
-    const bool plain_frames = blocks->headed == 1 && blocks->even && blocks->items[0].rows > 2;
-    return (plain_frames ? blocks->count : blocks->headed) > tl_size_add(frame_limit, 2);
+static bool seen_enough(const block_list *blocks, const tl_read_options *options) {
+    const bool plain_frames =
+        blocks->headed == 1 && blocks->even && blocks->items[0].rows > 2 && !options->frame_rows;
+    return (plain_frames ? blocks->count : blocks->headed) > tl_size_add(options->frame_limit, 2);
 }
 
 /* A line too short for its values is refused here, before any room is made for them. */
@@ -54,13 +56,15 @@ static tl_status check_suspect_row(tl_context *ctx, const tl_rows *rows, block_l
     return blocks->torn ? TL_OK : status;
 }
 
-static tl_status find_blocks(tl_context *ctx, tl_rows *rows, size_t frame_limit,
+static tl_status find_blocks(tl_context *ctx, tl_rows *rows, const tl_read_options *options,
                              block_list *blocks) {
     *blocks = (block_list){.even = true};
     while (rows->line.text) {
+        if (options->frame_rows && (rows->count - 1) % options->frame_rows == 0)
+            rows->before = TL_BREAK_HEADING;
         if (rows->before != TL_BREAK_NONE || blocks->count == 0) {
             TL_TRY(start_block(ctx, rows, blocks));
-            if (seen_enough(blocks, frame_limit)) {
+            if (seen_enough(blocks, options)) {
                 blocks->headed -= blocks->items[--blocks->count].headed;
                 break;
             }
@@ -129,6 +133,25 @@ static tl_status group_blocks(tl_context *ctx, const block_list *blocks, size_t 
     return count_frames(ctx, blocks, options, description);
 }
 
+/* With one empty line, no height recurs often enough to be sure of. Equal blocks are taken as two
+ * frames and unequal ones as one, unless the picture says otherwise. */
+static tl_status check_lone_break(tl_context *ctx, const tl_file *file,
+                                  const tl_text_layout *layout, const block_list *blocks) {
+    if (blocks->count != 2 || blocks->headed != 1)
+        return TL_OK;
+    const size_t upper = blocks->items[0].rows, lower = blocks->items[1].rows;
+    if (upper < 3 || lower == 0)
+        return TL_OK;
+    tl_seam seam;
+    TL_TRY(tl_text_seam(ctx, file, layout, upper, &seam));
+    if (seam != (upper == lower ? TL_SEAM_GOES_ON : TL_SEAM_STARTS_ANEW))
+        return TL_OK;
+    return TL_FAIL(ctx,
+                   "line %zu: the empty line above may part two frames, of %zu and %zu rows, or be "
+                   "a stray in one; give frame_rows = %zu or %zu",
+                   blocks->items[1].line, upper, lower, upper, upper + lower);
+}
+
 static tl_status describe(tl_context *ctx, const tl_file *file, const tl_read_options *options,
                           tl_description *description) {
     TL_SCRATCH(ctx, tl_text_layout, layout, 1);
@@ -142,10 +165,13 @@ static tl_status describe(tl_context *ctx, const tl_file *file, const tl_read_op
     if (header.width && header.width != layout->cols)
         return TL_FAIL(ctx, "line %zu: expected %zu values as ImageWidth says, got %zu",
                        rows.line.number, header.width, layout->cols);
-    TL_TRY(find_blocks(ctx, &rows, options->frame_limit, &blocks));
+    TL_TRY(find_blocks(ctx, &rows, options, &blocks));
     if (blocks.count == 0)
         return TL_FAIL(ctx, "expected a table of numbers, got only headings");
-    TL_TRY(group_blocks(ctx, &blocks, header.height, options, description));
+    const size_t stated_height = options->frame_rows ? options->frame_rows : header.height;
+    if (!stated_height)
+        TL_TRY(check_lone_break(ctx, file, layout, &blocks));
+    TL_TRY(group_blocks(ctx, &blocks, stated_height, options, description));
     description->cols = layout->cols;
     description->dtype = TL_FLOAT64;
     description->start = header.stamp;
@@ -155,21 +181,15 @@ static tl_status describe(tl_context *ctx, const tl_file *file, const tl_read_op
     return TL_OK;
 }
 
-static tl_status next_row(tl_context *ctx, tl_rows *rows) {
-    TL_TRY(tl_rows_next(ctx, rows));
-    return rows->line.text ? TL_OK : TL_FAIL(ctx, "the file changed while it was being read");
-}
-
 static tl_status read_frames(tl_context *ctx, const tl_file *file,
                              const tl_description *description, const tl_selection *selection) {
     tl_rows rows;
     TL_TRY(tl_rows_open(ctx, file, description->state, &rows));
     TL_SCRATCH(ctx, double, values, description->cols);
     for (size_t index = 0; index < selection->count; index++) {
-        while (rows.count < tl_selected_frame(selection, index) * description->rows)
-            TL_TRY(next_row(ctx, &rows));
+        const size_t before = tl_selected_frame(selection, index) * description->rows;
         for (size_t row = 0; row < description->rows; row++) {
-            TL_TRY(next_row(ctx, &rows));
+            TL_TRY(tl_rows_go_to(ctx, &rows, before + row + 1));
             if (row == 0)
                 selection->stamps[index] = rows.header.stamp;
             if (!tl_selects_row(selection, row))

@@ -1,6 +1,7 @@
 #include "io/text_layout.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/size.h"
 #include "io/text_sample.h"
@@ -15,6 +16,7 @@ typedef struct {
 typedef struct {
     size_t points, commas; /* cells whose mark can only be a decimal one */
     size_t doubtful, whole, hundreds;
+    double largest_doubtful;
     const tl_sample_row *doubtful_row;
     char doubtful_mark;
 } mark_count;
@@ -28,6 +30,8 @@ static mark_count count_marks(row_range rows, size_t from) {
             marks.commas += cell->mark == ',' && !cell->may_be_whole;
             marks.whole += whole;
             marks.hundreds += whole && fabs(cell->value) >= 100 && fabs(cell->value) < 1000;
+            if (cell->may_be_whole)
+                marks.largest_doubtful = fmax(marks.largest_doubtful, fabs(cell->value));
             if (cell->may_be_whole && marks.doubtful++ == 0) {
                 marks.doubtful_row = row;
                 marks.doubtful_mark = cell->mark;
@@ -58,8 +62,22 @@ static bool commas_serve_twice(row_range rows) {
     return padded || (pairs >= FEWEST_PAIRS && beside > CLEAR_RATIO * two_apart);
 }
 
-static tl_status choose_decimal(tl_context *ctx, row_range rows, tl_description *description,
-                                tl_text_layout *layout) {
+/* For a table in which every mark has three digits after it. Semicolons go with decimal commas, and
+ * other separators with points. The other mark is a decimal one in 21.345, a room's temperature,
+ * but 8.123 may as well be a count of a 14-bit sensor. */
+static bool may_be_thousands(mark_count marks, char separator, const char *unit) {
+    static const double MOST_COUNTS = 16383;
+    if (separator == ',')
+        return marks.doubtful_mark == ',';
+    if (marks.hundreds > 0 && marks.hundreds == marks.whole)
+        return true;
+    if ((marks.doubtful_mark == ',') == (separator == ';'))
+        return false;
+    return *unit ? strcmp(unit, "counts") == 0 : 1000 * marks.largest_doubtful < MOST_COUNTS + 1;
+}
+
+static tl_status choose_decimal(tl_context *ctx, row_range rows, const char *unit,
+                                tl_description *description, tl_text_layout *layout) {
     tl_dialect *dialect = &layout->dialect;
     const mark_count marks = count_marks(rows, tl_size_min(layout->margin, TL_SAMPLE_CELLS));
     const bool by_commas = dialect->separator == ',';
@@ -73,14 +91,16 @@ static tl_status choose_decimal(tl_context *ctx, row_range rows, tl_description 
         return TL_OK;
     }
     const char mark = dialect->decimal = marks.doubtful_mark;
-    if (by_commas ? mark == ',' : marks.hundreds > 0 && marks.hundreds == marks.whole)
+    if (may_be_thousands(marks, dialect->separator, unit))
         return TL_FAIL(ctx,
                        "line %zu: in numbers like 1%c234 the mark may be a decimal one or group "
                        "thousands; give decimal = \",\" or \".\"",
                        marks.doubtful_row->line, mark);
-    /* Semicolons go with decimal commas, and other separators with points. */
     if ((mark == ',') != (dialect->separator == ';'))
-        tl_note(description, "the mark in numbers like 1%c234 was taken as a decimal one", mark);
+        tl_note(description,
+                "the mark in numbers like 21%c345 was taken as a decimal one; if it groups "
+                "thousands, give decimal = \"%c\"",
+                mark, mark == '.' ? ',' : '.');
     return TL_OK;
 }
 
@@ -223,6 +243,28 @@ static tl_status report_numbering(tl_context *ctx, numbered_edges edges, size_t 
     return TL_OK;
 }
 
+/* A column that has a number is part of the table, even if it is empty. */
+static void leave_out_top(row_range *rows, tl_text_layout *layout) {
+    const tl_sample_row *top = rows->first++;
+    layout->numbering_line = top->line;
+    find_margins(*rows, layout->cells, layout);
+    if (top->tally.cells != layout->cells || top->tally.numbers == 0)
+        return;
+    const size_t end =
+        tl_size_max(layout->margin + layout->cols, layout->cells - top->tally.trailing);
+    if (layout->margin_kind == TL_MARGIN_EMPTY && top->cell[0].kind == TL_CELL_NUMBER)
+        layout->margin = 0;
+    layout->cols = end - layout->margin;
+}
+
+/* Rows of x, y and a value: one coordinate counts while the other stands still. */
+static bool lists_pixels(row_range rows, const tl_text_layout *layout) {
+    if (layout->margin != 0 || layout->cols != 3)
+        return false;
+    const size_t first = counting_length(down(rows, 0)), second = counting_length(down(rows, 1));
+    return tl_size_min(first, second) == 1 && tl_size_max(first, second) >= LONG_RUN;
+}
+
 /* A spreadsheet pads a title such as "640,480" with separators, until it is as wide as a row. */
 static tl_status refuse_padded_title(tl_context *ctx, row_range rows, size_t cols) {
     const size_t numbers = rows.first->tally.numbers;
@@ -244,13 +286,15 @@ tl_status tl_text_layout_find(tl_context *ctx, const tl_file *file, const tl_rea
     *layout = (tl_text_layout){.dialect = {sample->row[0].separator, decimal, decimal != 0}};
     row_range rows = {sample->row, sample->row + sample->count};
     find_margins(rows, sample->cells, layout);
+    if (!options->plain_array && lists_pixels(rows, layout))
+        return TL_FAIL(ctx,
+                       "line %zu: this is a list of x, y and value; export the picture as a matrix",
+                       rows.first->line);
     const numbered_edges edges = find_numbering(rows, options, layout);
     if (!edges.sure)
         TL_TRY(report_numbering(ctx, edges, rows.first->line, options, description));
-    if (edges.top && sample->count > 1) {
-        layout->numbering_line = rows.first++->line;
-        find_margins(rows, sample->cells, layout);
-    }
+    if (edges.top && sample->count > 1)
+        leave_out_top(&rows, layout);
     if (edges.left && layout->cols > 0) {
         layout->margin++;
         layout->cols--;
@@ -260,5 +304,5 @@ tl_status tl_text_layout_find(tl_context *ctx, const tl_file *file, const tl_rea
         return TL_FAIL(ctx, "line %zu: the table holds no values beside its numbering",
                        rows.first->line);
     TL_TRY(refuse_padded_title(ctx, rows, layout->cols));
-    return decimal ? TL_OK : choose_decimal(ctx, rows, description, layout);
+    return decimal ? TL_OK : choose_decimal(ctx, rows, sample->header.unit, description, layout);
 }

@@ -102,6 +102,15 @@ tl_status tl_rows_next(tl_context *ctx, tl_rows *rows) {
     return TL_OK;
 }
 
+tl_status tl_rows_go_to(tl_context *ctx, tl_rows *rows, size_t number) {
+    while (rows->count < number) {
+        TL_TRY(tl_rows_next(ctx, rows));
+        if (!rows->line.text)
+            return TL_FAIL(ctx, "the file changed while it was being read");
+    }
+    return TL_OK;
+}
+
 static tl_status refuse_cell(tl_context *ctx, const tl_rows *rows, size_t column,
                              const char *expected, tl_cell cell) {
     return TL_FAIL(ctx, "line %zu, column %zu: expected %s, got \"%s\"", rows->line.number, column,

@@ -28,5 +28,8 @@ tl_status tl_rows_open(tl_context *ctx, const tl_file *file, const tl_text_layou
 /* Looks no further into a row than it must, so the row may yet prove faulty. */
 tl_status tl_rows_next(tl_context *ctx, tl_rows *rows);
 
+/* Goes on to a row, counted from 1, that an earlier walk has seen. */
+tl_status tl_rows_go_to(tl_context *ctx, tl_rows *rows, size_t number);
+
 /* The values of the row in hand, or an error with its line and column. values: [layout->cols]. */
 tl_status tl_rows_parse(tl_context *ctx, const tl_rows *rows, double *values);

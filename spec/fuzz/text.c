@@ -7,6 +7,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         options.separator = "\0,;\t "[size / 4 % 5];
         options.decimal = "\0.,"[size / 4 % 3];
         options.numbering = (tl_numbering)(size / 20 % (TL_NUMBERING_BOTH + 1));
+        options.frame_rows = size / 4 % 7 > 3 ? size / 28 % 4 : 0;
         options.frame_limit = size / 4 % 2 ? 1 : SIZE_MAX;
     }
     return fuzz_format(&tl_format_text, options, data, size);

@@ -112,6 +112,22 @@ describe("a text frame", function()
     assert.equal(-math.huge, frame[2][3])
   end)
 
+  it("keeps an empty column at either side if it has a number", function()
+    local tables = {
+      ",0,1,2\n0,1.5,2.5,\n1,3.5,4.5,\n2,5.5,6.5,\n",
+      "0,1,2,3\n,2.5,3.5,\n,4.5,5.5,\n",
+    }
+    assert.same({ 1, 1, 0 }, tl.load(file(tables[1]))[1]:isfinite():totable())
+    local both_sides = tl.load(file(tables[2]), { numbering = "top" })
+    assert.same({ 0, 1, 1, 0 }, both_sides[1]:isfinite():totable())
+  end)
+
+  it("is no list of pixels", function()
+    local list = ("0123456789"):gsub(".", "%0,0,21.5\n")
+    refuses("x,y,T\n" .. list, "line 2", "list of x, y and value")
+    assert.same({ 10, 3 }, tl.load(file(list)):shape())
+  end)
+
   it("keeps data that merely count", function()
     assert.same({ { 1, 2, 3 }, { 4, 5, 6 } }, tl.load(file "1,2,3\n4,5,6\n"):totable())
     assert.same({ { 1, 5 }, { 2, 5 } }, tl.load(file "1,5\n2,5\n"):totable())
@@ -153,7 +169,13 @@ describe("a text frame", function()
     end, "numbering or data")
     assert.same(FRAME, tl.load(file("0,1,2,3\n" .. PLAIN), { numbering = "top" }):totable())
     assert.equal(4, #frames_of("0,1,2,3\n" .. PLAIN, { numbering = "none" })[1])
-    assert.matches("decimal", tl.read(file "8.123;8.130\n8.121;8.131\n").notes[1])
+    local counts = "8.123;8.130\n8.121;8.131\n"
+    refuses(counts, "group thousands", "decimal =")
+    refuses((counts:gsub(";", "\t"):gsub("%.", ",")), "group thousands")
+    refuses("Units = Counts\n21.123;21.130\n", "group thousands")
+    assert.equal(8123, frames_of(counts, { decimal = "," })[1][1][1])
+    assert.equal(8.123, tl.load(file("Units = C\n" .. counts))[1][1])
+    assert.matches('decimal = ","', tl.read(file "21.123;21.130\n").notes[1])
     refuses(",0,NaN,2,3\n" .. numbered(PLAIN, ",", 0), "line 1, column 1")
   end)
 
@@ -234,6 +256,39 @@ describe("a text file of many frames", function()
       refuses(content, "frame 3 is cut short")
       assert.same({ FRAME, FRAME }, frames_of(content, { whole_frames = true }))
     end
+  end)
+
+  it("asks what a lone empty line means, if the picture and the heights disagree", function()
+    local function slope(first, last)
+      local rows = {}
+      for row = first, last do
+        rows[#rows + 1] = ("%d.5,%d.25\n"):format(20 + row, 30 + row)
+      end
+      return table.concat(rows)
+    end
+    local function shape(content, options)
+      return tl.read(file(content), options).frames:shape()
+    end
+    assert.same({ 2, 8, 2 }, shape(slope(1, 8) .. "\n" .. slope(1, 8)))
+    assert.same({ 1, 13, 2 }, shape(slope(1, 8) .. "\n" .. slope(9, 13)))
+    local cut, halved = slope(1, 8) .. "\n" .. slope(1, 5), slope(1, 8) .. "\n" .. slope(9, 16)
+    refuses(cut, "line 10", "frame_rows = 8 or 13")
+    refuses(halved, "frame_rows = 8 or 16")
+    assert.same({ 1, 8, 2 }, shape(cut, { frame_rows = 8, whole_frames = true }))
+    assert.same({ 1, 16, 2 }, shape(halved, { frame_rows = 16 }))
+  end)
+
+  it("is parted by frame_rows where nothing stands between the frames", function()
+    assert.same({ FRAME, FRAME, FRAME }, frames_of(PLAIN:rep(3), { frame_rows = 3 }))
+    assert.same({ FRAME }, frames_of(PLAIN:rep(9), { frame_rows = 3, frames = { 2, 2 } }))
+    local spaced = table.concat({ PLAIN, PLAIN, PLAIN, PLAIN, PLAIN, PLAIN }, "\n")
+    assert.equal(18, #frames_of(spaced, { frame_rows = 18, frames = { 1, 1 } })[1])
+    support.assert_raises(function()
+      frames_of(PLAIN:rep(3), { frame_rows = 4 })
+    end, "frame 3 is cut short")
+    support.assert_raises(function()
+      frames_of(("Frame 1\n" .. PLAIN):rep(2), { frame_rows = 2 })
+    end, "2 rows, got 1")
   end)
 
   it("gives a part without reading what follows it", function()

@@ -61,6 +61,7 @@ local LAYOUT = {
     types.choice("none", "top", "left", "both"),
     "text: the edges of the table that number its columns or rows, if that is not to be detected",
   },
+  { "frame_rows", POSITION, "text: how many rows make a frame, if that is not to be detected" },
   { "raw_shape", FRAME_SHAPE, "takes the file as bare numbers, in frames of { rows, cols }" },
   { "raw_type", RAW_TYPE, "of the bare numbers" },
   { "raw_big_endian", types.boolean, "the bare numbers have their highest byte first" },

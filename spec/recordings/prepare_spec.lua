@@ -158,6 +158,32 @@ describe("the flash", function()
   end)
 end)
 
+describe("a recording with no flash", function()
+  local function noise(count, deviation, seed)
+    return tl.randn({ count, ROWS, COLS }, { seed = seed }) * deviation
+  end
+  local picture = TEXTURE * 2500 - 2100
+  local frames = noise(30, 5, 1) + picture
+
+  for name, idle in pairs {
+    ["a flat level"] = noise(20, 5, 2) + 50,
+    ["a dim picture"] = noise(20, 5, 2) + picture * 0.8,
+    ["noise as warm as the rest"] = noise(20, 100, 2) + 400,
+  } do
+    it("loses first frames of " .. name, function()
+      local seq = timed(tl.concat { idle, frames }):prepare()
+      assert.is_nil(seq.prepared.flash)
+      support.assert_close(frames, seq.frames, 1e-4)
+    end)
+  end
+
+  it("keeps noise that merely freezes for a moment", function()
+    local still = noise(30, 1, 1)
+    still[12] = still[11]
+    assert.equal(30, #timed(still):prepare())
+  end)
+end)
+
 describe("preparing pixels", function()
   local clean = timed(cooling(5, 1)):prepare().frames
 

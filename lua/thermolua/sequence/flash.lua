@@ -6,7 +6,6 @@ local flash = {}
 local FAR = 10 -- deviations of the scatter that chance does not reach
 local SLACK = 0.05 -- of the rise or the fall: what still counts as level
 local FEWEST_DECAY_FRAMES = 3
-local IDLE_RATIO = 2.5 -- of the range of values after the heating to that before
 
 ---The deviation of a mean about a smooth curve. Second differences cancel a steady slope.
 ---@param means number[]
@@ -102,28 +101,6 @@ function flash.find(means)
   local floor = decay_floor(means, peak, scatter)
   local onset = floor and find_onset(means, peak, floor, scatter)
   return onset, onset and peak
-end
-
----Where each frame was scaled to its own range, the cooling is lost and no flash can be found.
----Frames from before the heating still show, as colder and far flatter than any later one.
----@param levels tl.Level[]
----@return integer count of such frames at the start
-function flash.idle_frames(levels)
-  local coldest, flattest = {}, {} -- from each frame on
-  for index = #levels, 1, -1 do
-    local level = levels[index]
-    coldest[index] = math.min(level.mean, coldest[index + 1] or math.huge)
-    flattest[index] = math.min(level.high - level.low, flattest[index + 1] or math.huge)
-  end
-  local warmest, widest = -math.huge, 0
-  for count = 1, #levels - FEWEST_DECAY_FRAMES do
-    local level = levels[count]
-    warmest, widest = math.max(warmest, level.mean), math.max(widest, level.high - level.low)
-    if count > 1 and warmest < coldest[count + 1] and IDLE_RATIO * widest < flattest[count + 1] then
-      return count
-    end
-  end
-  return 0
 end
 
 ---How badly cold + A / sqrt(t - moment) fits, with A and any unknown `cold` at their best.

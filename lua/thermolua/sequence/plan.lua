@@ -1,4 +1,5 @@
 -- Decides from a survey which frames are cold, which are kept, and when the flash was.
+local count_idle = require "thermolua.sequence.idle"
 local errors = require "thermolua.api.errors"
 local flash = require "thermolua.sequence.flash"
 local series = require "thermolua.sequence.series"
@@ -69,16 +70,15 @@ local function search(p, flat_start)
 end
 
 ---@param found tl.Survey
-local function blank_idle_frames(found)
+---@return integer frame 0 if there is none
+local function last_idle_frame(found)
   local frames, levels = {}, {}
   for frame, level in ipairs(found.levels) do
     if not found.blank[frame] then
       frames[#frames + 1], levels[#levels + 1] = frame, level
     end
   end
-  for index = 1, flash.idle_frames(levels) do
-    found.blank[frames[index]] = true
-  end
+  return frames[count_idle(levels)] or 0
 end
 
 ---Constant frames at the start are cold ones without noise if the flash ends them.
@@ -91,11 +91,7 @@ local function find_flash(p)
   if onset and (flat_start == 0 or onset > 1 and onset <= flat_start + 1) then
     return onset, peak
   end
-  onset, peak = search(p, 0)
-  if not onset then
-    blank_idle_frames(p.survey)
-  end
-  return onset, peak
+  return search(p, 0)
 end
 
 ---@param p tl.Plan
@@ -211,10 +207,10 @@ function plan.make(seq, given)
   if given.flash_s and (given.flash ~= nil or not seq.times) then
     errors.raise(seq.times and "give flash or flash_s, not both" or "flash_s needs times: give fps")
   end
-  local ceiling = given.saturation
+  local ceiling = given.saturation == nil and seq.saturation or given.saturation
   ---@type tl.Plan
   local p = {
-    survey = survey(seq.frames, ceiling == nil and seq.saturation or ceiling),
+    survey = survey(seq.frames, ceiling, 0),
     clock = seq.times and seq.times:totable() or series.where(#seq.frames, tonumber),
     cold = {},
     blank = {},
@@ -224,6 +220,10 @@ function plan.make(seq, given)
   }
   local onset, peak = locate_flash(p, given)
   p.flash = onset
+  local idle = not onset and given.flash == nil and last_idle_frame(p.survey) or 0
+  if idle > 0 then -- the step out of those frames would make pixels look faulty
+    p.survey = survey(seq.frames, ceiling, idle)
+  end
   for frame = 1, #p.clock do
     table.insert(p[role_of(p, frame, peak or 1)], frame)
   end

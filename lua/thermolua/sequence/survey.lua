@@ -105,11 +105,12 @@ end
 
 ---@param found tl.Survey
 ---@param frames tl.Tensor
+---@param idle integer
 ---@return boolean veiled whether the veil has changed
-local function add_faults(found, frames)
+local function add_faults(found, frames, idle)
   local blank = find_blank(found.levels)
   local pictures = series.where(#frames, function(frame)
-    return not blank[frame]
+    return frame > idle and not blank[frame]
   end)
   local veil, faults, faulty = core.pixel_faults(frames, pictures)
   local wrong, shape = faults.dead + faults.offset + faults.blinking, frames:shape()
@@ -124,14 +125,18 @@ end
 
 ---@param frames tl.Tensor
 ---@param ceiling? number|false where the camera clips; nil to infer it, false for nowhere
+---@param idle integer how many of the first frames are known to hold no picture
 ---@return tl.Survey
-return function(frames, ceiling)
+return function(frames, ceiling, idle)
   local found = { veil = core.zeros(frames[1]:shape(), "float32"), left_alone = 0 }
   found.levels = core.frame_levels(frames, found.veil, ceiling or nil)
-  if add_faults(found, frames) then
+  if add_faults(found, frames, idle) then
     found.levels = core.frame_levels(frames, found.veil, ceiling or nil)
   end
   found.blank, found.flat_start = find_blank(found.levels)
+  for frame = 1, idle do
+    found.blank[frame] = true
+  end
   add_saturation(found, ceiling)
   return found
 end

@@ -78,6 +78,14 @@ static tl_status parse_header(tl_context *ctx, const tl_file *file, npy_array *a
     return parse_shape(ctx, value_of(header, "shape"), shape);
 }
 
+/* [rows, cols, RGB or RGBA], as imaging libraries hold one. */
+static bool is_colour_picture(tl_shape shape, tl_sample_type type) {
+    enum { SMALLEST_SIDE = 16 };
+    return type.kind == TL_UNSIGNED && type.size == 1 && shape.rank == 3 &&
+           tl_size_min(shape.extent[0], shape.extent[1]) >= SMALLEST_SIDE &&
+           (shape.extent[2] == 3 || shape.extent[2] == 4);
+}
+
 static tl_status describe(tl_context *ctx, const tl_file *file, const tl_read_options *options,
                           tl_description *description) {
     TL_SCRATCH(ctx, npy_array, array, 1);
@@ -91,6 +99,11 @@ static tl_status describe(tl_context *ctx, const tl_file *file, const tl_read_op
     description->cols = leading.extent[--leading.rank];
     description->rows = leading.rank > 0 ? leading.extent[--leading.rank] : 1;
     description->frames = tl_shape_count(leading);
+    if (!options->plain_array && is_colour_picture(description->shape, array->layout.type))
+        return TL_FAIL(ctx,
+                       "bytes in the shape %s are a colour picture, and false colours are not "
+                       "measurements; save the temperatures as [frames, rows, cols]",
+                       tl_shape_text(description->shape).text);
     return tl_plain_describe(ctx, file, array->layout, options, description);
 }
 

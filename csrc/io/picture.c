@@ -20,7 +20,8 @@ static tl_status refuse_colour(tl_context *ctx, size_t row, size_t col) {
     return TL_FAIL(
         ctx,
         "this is a colour picture (see the pixel at x = %zu, y = %zu), and false colours "
-        "are not measurements; export the temperatures as grey TIFF, CSV or MAT",
+        "are not measurements; export the temperatures as grey TIFF, CSV or MAT, and labels in "
+        "grey or with a palette",
         col + 1, row + 1);
 }
 

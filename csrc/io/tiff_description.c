@@ -1,5 +1,5 @@
-/* The two conventions for a TIFF's ImageDescription: ImageJ's lines of key=value, and tifffile's
- * JSON with a "shape", which our own files follow. */
+/* The conventions for a TIFF's ImageDescription: ImageJ's lines of key=value, OME's XML, and
+ * tifffile's JSON with a "shape", which our own files follow. */
 #include <locale.h>
 #include <math.h>
 #include <stdlib.h>
@@ -42,17 +42,26 @@ static double unit_after(const char *text, const char *key, const unit *units) {
     return name ? NAN : units->size;
 }
 
+/* Pages that run along several axes would come out as one recording, interleaved. */
+static tl_status check_one_axis(tl_context *ctx, const char *text, const char *const keys[3],
+                                const tl_read_options *options) {
+    int axes = 0;
+    for (size_t i = 0; i < 3; i++)
+        axes += count_after(text, keys[i]) > 1;
+    if (axes > 1 && !options->plain_array)
+        return TL_FAIL(ctx, "this hyperstack mixes channels, slices or frames; save the frames of "
+                            "one channel and slice");
+    return TL_OK;
+}
+
 static tl_status read_imagej(tl_context *ctx, TIFF *handle, const char *text,
                              const tl_read_options *options, tl_description *description) {
     static const unit millimetres[] = {{"mm", 1},    {"cm", 10},       {"m", 1000},
                                        {"um", 1e-3}, {"micron", 1e-3}, {NULL, NAN}};
     static const unit seconds[] = {{"sec", 1},     {"s", 1},    {"ms", 1e-3},
                                    {"msec", 1e-3}, {"min", 60}, {NULL, 1}};
-    const int axes = (count_after(text, "\nchannels=") > 1) + (count_after(text, "\nslices=") > 1) +
-                     (count_after(text, "\nframes=") > 1);
-    if (axes > 1 && !options->plain_array)
-        return TL_FAIL(ctx, "this ImageJ hyperstack mixes channels, slices or frames; save the "
-                            "frames of one channel and slice");
+    static const char *const axes[] = {"\nchannels=", "\nslices=", "\nframes="};
+    TL_TRY(check_one_axis(ctx, text, axes, options));
     float pixels_per_unit = 0;
     TIFFGetField(handle, TIFFTAG_XRESOLUTION, &pixels_per_unit);
     description->pixel_mm = unit_after(text, "\nunit=", millimetres) / pixels_per_unit;
@@ -90,6 +99,9 @@ tl_status tl_tiff_read_description(tl_context *ctx, TIFF *handle, const tl_read_
         *frames = count_after(text, "\nimages=");
         return read_imagej(ctx, handle, text, options, description);
     }
+    static const char *const ome_axes[] = {" SizeC=\"", " SizeZ=\"", " SizeT=\""};
+    if (after(text, "<OME") && tl_tiff_page_of(handle).samples == 1)
+        return check_one_axis(ctx, text, ome_axes, options);
     if (text[0] != '{')
         return TL_OK;
     TL_SCRATCH(ctx, char, json, strlen(text) + 1);

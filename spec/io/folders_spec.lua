@@ -47,6 +47,9 @@ describe("reading many files", function()
     local orders = {
       { "f9.npy", "F10.NPY", "f011.npy" },
       { "t0.05s.npy", "t0.15s.npy", "t0.2s.npy", "t10.0s.npy" },
+      { "t_-10.npy", "t_-2.npy", "t_-1.npy", "t_0.npy", "t_1.npy", "t_10.npy" },
+      { "-0.2.npy", "-0.15.npy", "0.0.npy", "0.15.npy", "0.2.npy" },
+      { "f-1.npy", "f-2.npy", "f-10.npy" },
       { "3.1.npy", "3.2.npy", "3.10.npy" },
       { "R_12-00-59.npy", "R_12-00-59_0.npy", "R_12-00-59_10.npy", "R_12-01-00.npy" },
     }
@@ -93,6 +96,15 @@ describe("reading many files", function()
     assert.same({ 3, 4 }, numbers(tl.read(folder, { pattern = "B?.*" })))
     assert.same({ 2, 4 }, numbers(tl.read(folder, { pattern = "*2.npy" })))
     refused(folder, { pattern = "*.np" }, 'no files like "*.np"')
+  end)
+
+  it("does not join two takes, nor take a date for a frame's number", function()
+    local takes = { ["p1_1.npy"] = 1, ["p1_2.npy"] = 2, ["p1_3.npy"] = 3, ["p2_1.npy"] = 4 }
+    refused(folder_of(takes), {}, "p1_*, p2_*", "pattern")
+    assert.same({ 1, 2, 3 }, numbers(tl.read(folder_of(takes), { pattern = "p1_*" })))
+    local seq = tl.read(folder_of { ["1.npy"] = 1, ["2.npy"] = 2, ["2024-01-05.npy"] = 7 })
+    assert.same({ 1, 2 }, numbers(seq))
+    check.noted(seq, "2024-01-05.npy")
   end)
 
   it("reports gaps in the numbering, and times the frames by their numbers", function()

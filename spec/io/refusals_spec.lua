@@ -13,6 +13,7 @@ describe("a file that is not read", function()
       { "PK\3\4", "a.XLSX", "spreadsheet", "CSV" },
       { "PK\3\4", "a.npz", "NPZ", "unzip" },
       { "\x89HDF\r\n", "a.h5", "HDF5", "NPY" },
+      { build.npy("|u1", { 16, 16, 3 }, ("rgb"):rep(256)), "a.npy", "colour picture", "save" },
       { "AFF\0", "a.seq", "Agema", "export" },
       { "RIFF\0\0\0\0AVI LIST", "a.ravi", "Optris", "PIX Connect" },
       { "\0\1", "a.irb", "InfraTec", "IRBIS" },

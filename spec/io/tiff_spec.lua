@@ -101,6 +101,8 @@ describe("reading TIFF", function()
     check.refused(one_page({ { 1 } }, "d", { [339] = 6 }), "complex")
     check.refused(one_page({ { 1 } }, "I3"), "24-bit")
     check.refused(build.imagej(frames, 4, "channels=2\nframes=2\n"), "hyperstack")
+    local ome = '<OME><Pixels SizeC="2" SizeT="2" SizeZ="1"/></OME>'
+    check.refused(one_page(frames[1], "I2", { [270] = ome }), "hyperstack")
   end)
 
   it("reads all of an ImageJ stack with one directory, with its scales", function()

@@ -2,12 +2,14 @@
 local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
 local lfs = require "lfs"
+local median = require("thermolua.sequence.series").median
 local names = require "thermolua.io.names"
 
 local folder = {}
 
 -- A series is taken for the recording if it has this many times the frames of any other.
 local CLEAR_LEAD = 4
+local FEWEST_IN_TAKE = 3
 
 local COMPANIONS = { "label", "mask", "truth", "read.?me" }
 
@@ -80,6 +82,52 @@ local function ranked_series(paths, settings)
 end
 
 ---@param path string
+---@param rivals string[]
+---@param pattern string
+local function refuse_rivals(path, rivals, pattern)
+  local advice = ('name a file, or give a pattern such as "%s"'):format(pattern)
+  errors.raise(
+    "%s: more than one recording may be here: %s; %s",
+    path,
+    names.listing(rivals),
+    advice
+  )
+end
+
+---Raises if the count starts again under another name, as from plate1_90 to plate2_1.
+---@param path string
+---@param paths string[] of one series
+local function check_one_take(path, paths)
+  local counts, takes, most = {}, {}, 0
+  for _, file in ipairs(paths) do
+    local take = names.take(file)
+    if take then
+      takes[#takes + 1] = not counts[take] and take .. "*" or nil
+      counts[take] = (counts[take] or 0) + 1
+      most = math.max(most, counts[take])
+    end
+  end
+  if #takes > 1 and most >= FEWEST_IN_TAKE then
+    refuse_rivals(path, takes, takes[1])
+  end
+end
+
+---A stray has far more or fewer numbers in its name than is usual, as a date has among 1, 2, 3.
+---@param paths string[] of one series
+---@return string[]
+local function without_strays(paths)
+  local counts, kept = {}, {}
+  for index, path in ipairs(paths) do
+    counts[index] = names.number_count(path)
+  end
+  local usual = median(counts)
+  for index, path in ipairs(paths) do
+    kept[#kept + 1] = math.abs(counts[index] - usual) < 2 and path or nil
+  end
+  return kept
+end
+
+---@param path string
 ---@param paths string[]
 ---@param settings table
 ---@return string[]
@@ -102,15 +150,11 @@ local function main_series(path, paths, settings)
     end
   end
   if #rivals > 1 or (best.stacks and #best.paths > 1) then
-    errors.raise(
-      "%s: more than one recording may be here: %s; name a file, or join files by a pattern "
-        .. 'such as "*%s"',
-      path,
-      names.listing(rivals),
-      best.path:match "%.[^./]*$" or ""
-    )
+    refuse_rivals(path, rivals, "*" .. (best.path:match "%.[^./]*$" or ""))
   end
-  return best.paths
+  local frames = without_strays(best.paths)
+  check_one_take(path, frames)
+  return frames
 end
 
 ---The files of the recording, in natural order. Whatever else is there is named in a note.

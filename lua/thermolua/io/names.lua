@@ -36,6 +36,23 @@ function names.series(path)
   return stem:gsub("[%p ]*%d[%d%p ]*", "#") .. copy .. ending
 end
 
+---How many numbers a name holds.
+---@param path string
+---@return integer
+function names.number_count(path)
+  return select(2, split(path):gsub("%d+", ""))
+end
+
+---The name up to its last number, if that number may count the frames of one of several takes:
+---"plate2_" of "plate2_17.csv". A time of day or a whole number of seconds names no take.
+---@param path string
+---@return string?
+function names.take(path)
+  local front = split(path):match "^(.*%D)%d+%D*$" or ""
+  local timed = front:find "%d%.$" or front:find "%d%d%D?%d%d%D?%d%d%D$"
+  return front:find "%d" and not timed and front or nil
+end
+
 ---Lua's own order of strings depends on the locale.
 ---@param a string
 ---@param b string
@@ -78,16 +95,43 @@ local function has_decimals(paths)
   return true
 end
 
----A sorted copy, with 2 before 10.
+---The files whose one number has a minus sign, as frames before a trigger may. A dash is such a
+---sign only if other files have the same name without it.
+---@param paths string[]
+---@return table<string, true>
+local function negatives(paths)
+  local prefixes, in_use, found = {}, {}, {}
+  for _, path in ipairs(paths) do
+    local prefix = split(path):match "^(%D*)%d[%d.]*%D*$"
+    if prefix then
+      prefixes[path], in_use[prefix:gsub("%+$", "")] = prefix, true
+    end
+  end
+  for path, prefix in pairs(prefixes) do
+    found[path] = prefix:find "%-$" and in_use[prefix:sub(1, -2)]
+  end
+  return found
+end
+
+---A sorted copy, with 2 before 10, and -2 before -1.
 ---@param paths string[]
 ---@return string[]
 function names.sorted(paths)
-  local keys, decimals = {}, has_decimals(paths)
+  local negative, unsigned = negatives(paths), {}
+  for _, path in ipairs(paths) do
+    unsigned[#unsigned + 1] = not negative[path] and path or nil
+  end
+  local keys, decimals = {}, has_decimals(unsigned)
   for _, path in ipairs(paths) do
     keys[path] = natural_key(path, decimals)
   end
   local sorted = table.move(paths, 1, #paths, 1, {})
   table.sort(sorted, function(a, b)
+    if negative[a] ~= negative[b] then
+      return negative[a]
+    elseif negative[a] then
+      a, b = b, a
+    end
     return bytes_before(keys[a], keys[b])
   end)
   return sorted

@@ -23,7 +23,9 @@ function images.check_overlay(overlay, one_or_many, name)
   local shape = one_or_many:shape()
   local expected = errors.shape { shape[#shape - 1], shape[#shape] }
   if errors.shape(overlay:shape()) ~= expected then
-    errors.raise("%s must have the shape %s, got %s", name, expected, errors.shape(overlay:shape()))
+    local cause =
+      "%s must have the shape %s, got %s; after a crop or binning, use seq:align(labels)"
+    errors.raise(cause, name, expected, errors.shape(overlay:shape()))
   end
 end
 

@@ -87,7 +87,7 @@ describe("seq:save", function()
 
   it("keeps all that is known of a recording", function()
     local seq = plate():crop({ x = 2, width = 4 }):prepare()
-    seq.saturation = 1000.5
+    seq.saturation, seq.notes = 1000.5, { "simulated, not measured" }
     for _, ending in ipairs(endings) do
       local back = tl.read(saved("seq." .. ending, seq))
       assert.same(

@@ -17,7 +17,7 @@ end
 describe("a sequence", function()
   it("prints what is known, and counts its frames", function()
     assert.equal(
-      "sequence: 5 frames of 9 x 6 pixels, 10 Hz, in C, 0.5 mm a pixel",
+      "sequence: 5 frames of 9 x 6 pixels, 10 Hz, in °C, 0.5 mm a pixel",
       tostring(ramp())
     )
     assert.matches("no times", tostring(ramp {}))
@@ -77,7 +77,7 @@ describe("a sequence", function()
   it("gives cooling curves", function()
     local curve = ramp():curve(9, 2, { radius = 1 })
     assert.same({ 128.5, 228.5, 328.5, 428.5, 528.5 }, curve.y:totable())
-    assert.matches("time %(s%) +value %(C%)\n.*0%.4 +528%.5$", tostring(curve))
+    assert.matches("time %(s%) +value %(°C%)\n.*0%.4 +528%.5$", tostring(curve))
     assert.equal("frame", ramp({}):curve(1, 1).x_label)
   end)
 

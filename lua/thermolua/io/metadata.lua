@@ -23,6 +23,7 @@ local FIELDS = {
   { "saturation", types.number(), "in the unit of the values" },
   { "window", WINDOW, "where it lies in the full frame" },
   { "prepared", types.table, "what prepare did" },
+  { "notes", types.list(types.string), "such as that it is simulated" },
 }
 
 ---@param seq tl.Sequence
@@ -30,6 +31,7 @@ local FIELDS = {
 function metadata.encode(seq)
   local fields = options.pick(FIELDS, seq)
   fields.times = seq.times and seq.times:totable()
+  fields.notes = #seq.notes > 0 and seq.notes or nil
   fields = options.resolve(FIELDS, fields)
   fields.shape = seq.frames:shape()
   return json.document(FORMAT, fields)
@@ -47,11 +49,12 @@ function metadata.apply(file)
   end
   local record = options.record(FIELDS)
   local stored = types.check(record, options.pick(FIELDS, document), file.path .. ": the metadata")
+  stored.notes = table.concat(stored.notes or {}, "\n") .. "\n" .. (file.notes or "")
   -- A TIFF may have been counted only in part. Any other difference is another program's edit.
   local count = stored.times and #stored.times or file.frames
   if count < file.frames or (count > file.frames and file.format ~= "TIFF") then
     stored.times, stored.prepared = nil, nil
-    file.notes = (file.notes or "") .. "the stored times do not fit the frames, and were left out"
+    stored.notes = stored.notes .. "the stored times do not fit the frames, and were left out"
   end
   for name, value in pairs(stored) do
     file[name] = value

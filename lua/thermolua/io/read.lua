@@ -4,6 +4,7 @@ local errors = require "thermolua.api.errors"
 local files = require "thermolua.files"
 local io_options = require "thermolua.io.options"
 local names = require "thermolua.io.names"
+local record = require "thermolua.record"
 local sequence = require "thermolua.sequence"
 local source = require "thermolua.io.source"
 local text = require "thermolua.text"
@@ -97,7 +98,7 @@ local function read(named, given)
     window = given.crop
         and sequence.window_within(model.window, model.rows, model.cols, window.x, window.y, 1)
       or model.window,
-    prepared = #described == 1 and model.prepared or nil,
+    prepared = #described == 1 and model.prepared and record(model.prepared) or nil,
   })
 end
 

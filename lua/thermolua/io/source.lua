@@ -5,6 +5,7 @@ local folder = require "thermolua.io.folder"
 local lfs = require "lfs"
 local metadata = require "thermolua.io.metadata"
 local names = require "thermolua.io.names"
+local progress = require "thermolua.api.progress"
 local rectangle = require "thermolua.rectangle"
 
 ---A file, and its frames `first`, `first + step`, ... of which there are `count`.
@@ -102,9 +103,8 @@ function source.describe(paths, settings, notes)
         return files, frames
       end
     end
-    local report = #paths > FILES_AT_ONCE and settings.progress
-    if report and report(#files, #paths, "looking at the files") == false then
-      errors.raise "cancelled by the progress function"
+    if #paths > FILES_AT_ONCE then
+      progress.report(settings.progress, #files, #paths, "looking at the files")
     end
   end
   return files, frames

@@ -55,6 +55,7 @@ local FORMULAS = {
 ---@param given { background?: any, ring_px?: number, signed?: boolean }
 ---@return table<integer|"all", number>[] scores of each image
 local function score_each(metric, stack, labels, given)
+  images.check_overlay(labels, stack, "the labels")
   local mask, ring_px = given.background, 0
   if mask == "ring" then
     mask, ring_px = nil, given.ring_px --[[@as number]]

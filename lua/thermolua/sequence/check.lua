@@ -91,7 +91,7 @@ local function findings(health)
     { "rate", quantity("%.5g", health.fps, " Hz") },
     { "duration", quantity("%.4g", health.duration_s, " s") },
     { "pixel", quantity("%.4g", health.pixel_mm, " mm") },
-    { "unit", health.unit and text.line(health.unit) or "unknown" },
+    { "unit", health.unit and wording.unit(health.unit) or "unknown" },
     { "values", range or "none" },
     { "flash", flash_text(health) },
     { "saturated", frames_or_none(health.saturated_frames) .. (clipped or "") },

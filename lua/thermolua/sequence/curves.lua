@@ -6,6 +6,7 @@ local options = require "thermolua.api.options"
 local rectangle = require "thermolua.rectangle"
 local sequence = require "thermolua.sequence"
 local types = require "thermolua.api.types"
+local wording = require "thermolua.sequence.wording"
 
 local POINT = options.record {
   { "x", types.number(), "the column", required = true },
@@ -16,7 +17,7 @@ local POINT = options.record {
 ---@return string
 local function value_label(seq)
   local name = seq.prepared and seq.prepared.cold_frames > 0 and "rise" or "value"
-  return seq.unit and ("%s (%s)"):format(name, seq.unit) or name
+  return seq.unit and ("%s (%s)"):format(name, wording.unit(seq.unit)) or name
 end
 
 ---@param count integer

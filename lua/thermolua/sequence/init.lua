@@ -6,6 +6,7 @@ local text = require "thermolua.text"
 local timing = require "thermolua.sequence.timing"
 local topic = require("thermolua.api").topic "recordings"
 local types = require "thermolua.api.types"
+local wording = require "thermolua.sequence.wording"
 
 ---Where a sequence's pixels lie in the recording that it was cropped or binned from.
 ---@class tl.Window
@@ -36,7 +37,7 @@ local function summary(seq)
   parts[#parts + 1] = rate and text.number("%.4g", rate) .. " Hz"
     or not seq.times and "no times"
     or nil
-  parts[#parts + 1] = seq.unit and "in " .. text.line(seq.unit)
+  parts[#parts + 1] = seq.unit and "in " .. wording.unit(seq.unit)
   parts[#parts + 1] = seq.pixel_mm and text.number("%.4g", seq.pixel_mm) .. " mm a pixel"
   parts[#parts + 1] = seq.prepared and "prepared"
   local lines = { "sequence: " .. table.concat(parts, ", ") }

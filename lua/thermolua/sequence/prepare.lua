@@ -2,6 +2,7 @@
 local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
 local plan = require "thermolua.sequence.plan"
+local record = require "thermolua.record"
 local sequence = require "thermolua.sequence"
 local series = require "thermolua.sequence.series"
 local wording = require "thermolua.sequence.wording"
@@ -48,7 +49,7 @@ end
 ---@param p tl.Plan
 ---@param timed boolean
 ---@return tl.Preparation
-local function record_of(p, timed)
+local function preparation_of(p, timed)
   local dropped = {}
   for _, frames in ipairs { p.blank, p.saturated, p.lit } do
     table.move(frames, 1, #frames, #dropped + 1, dropped)
@@ -104,7 +105,7 @@ sequence.define {
     if #p.kept == 0 then
       local counts = { #p.cold, #p.saturated, #p.blank }
       errors.raise(
-        "no frame is left: %d cold, %d saturated, %d NaN or constant",
+        "no frame is left: %d cold, %d saturated, %d NaN, beyond 1e30 or constant",
         table.unpack(counts)
       )
     end
@@ -112,7 +113,7 @@ sequence.define {
       frames = frames_of(seq.frames, p),
       times = seq.times and times_of(p),
       saturation = #p.cold == 0 and seq.saturation,
-      prepared = record_of(p, seq.times ~= nil),
+      prepared = record(preparation_of(p, seq.times ~= nil)),
     })
   end,
 }

@@ -1,5 +1,6 @@
--- Phrases that seq:check and seq:prepare share.
+-- Phrases that the reports on a sequence share.
 local series = require "thermolua.sequence.series"
+local text = require "thermolua.text"
 
 local wording = {}
 
@@ -22,6 +23,15 @@ function wording.faults(faults)
     parts[#parts + 1] = faults[fault] > 0 and faults[fault] .. " " .. name or nil
   end
   return ("%s (%s)"):format(series.counted(total, "pixel"), table.concat(parts, ", "))
+end
+
+local DEGREES = { C = "°C", F = "°F" }
+
+---A sequence's unit as people write it.
+---@param unit string
+---@return string
+function wording.unit(unit)
+  return DEGREES[unit] or text.line(unit)
 end
 
 ---@param count integer

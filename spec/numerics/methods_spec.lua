@@ -84,6 +84,17 @@ describe("tl.mlt", function()
     assert.matches("2 pieces", r.info.notes[1])
   end)
 
+  it("says when noise has scrambled the graph", function()
+    local ramp = tl.zeros { 40, 1, 1 }
+    for frame = 1, #ramp do
+      ramp[frame] = frame / #ramp
+    end
+    local still, moving = tl.randn { 20, 20 }, tl.randn({ 20, 20 }, { seed = 2 })
+    local noise = tl.randn({ 40, 20, 20 }, { seed = 3 })
+    assert.same({}, run("mlt", still + ramp * moving + 0.01 * noise).info.notes)
+    assert.matches("does not follow time", run("mlt", still + noise).info.notes[1])
+  end)
+
   it("refuses too many neighbours, and frames that are all alike", function()
     local frames = tl.tensor(case.frames)
     refuses("neighbors must be at most 9 for 10 frames", "mlt", frames, { neighbors = 10 })

@@ -6,6 +6,23 @@ local normalized = require "thermolua.methods.normalized"
 local samples = require "thermolua.numerics.samples"
 local types = require "thermolua.api.types"
 
+local mlt = {}
+
+-- Among fewer frames, even a clean curve takes steps as long as noise does.
+local FRAMES_TO_JUDGE_TIME = 16
+local SCRAMBLED = "the frames' embedding does not follow time, so the images may be only noise; "
+  .. "smooth or bin the frames first, or use gmlt"
+
+---Whether the first coordinate's correlation from frame to frame is near 1, as along a cooling
+---curve, and not near 0, as where noise has scrambled the graph.
+---@param embedding tl.Tensor [frames, dimensions]
+---@return boolean
+function mlt.follows_time(embedding)
+  local place = embedding:slice(2, 1, 1)
+  local steps = place:slice(1, 2, #place) - place:slice(1, 1, #place - 1)
+  return 1 - (steps ^ 2):mean() / (2 * place:std() ^ 2) > 0.8
+end
+
 methods.define {
   name = "mlt",
   summary = "Manifold learning thermography: the pixels' weights in an ISOMAP of the frames.",
@@ -38,6 +55,10 @@ methods.define {
     local eigenvalues, note = normalized.keep(given, found)
     local embedding, notes = places:slice(2, 1, #eigenvalues), isomap.notes(pieces)
     notes[#notes + 1] = note
+    local in_order = (given.generated or 0) == 0 -- GMLT's added frames need not be
+    if in_order and count >= FRAMES_TO_JUDGE_TIME and not mlt.follows_time(embedding) then
+      notes[#notes + 1] = SCRAMBLED
+    end
     local targets = embedding / embedding:std(1)
     local weights
     if given.regression == "pls" then
@@ -58,3 +79,5 @@ methods.define {
     }
   end,
 }
+
+return mlt

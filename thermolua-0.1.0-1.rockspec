@@ -1,7 +1,10 @@
 rockspec_format = "3.0"
 package = "thermolua"
 version = "0.1.0-1"
--- `luarocks make` builds the checkout and ignores this. To pack or install from a repository:
+-- In a clone, both of these build the checkout and ignore `source`:
+--   luarocks --lua-version=5.4 make                      installs it
+--   luarocks --lua-version=5.4 make --pack-binary-rock   writes a .rock to install elsewhere
+-- A source rock, or an install straight from a repository, needs that repository's full address:
 --   luarocks new_version thermolua-0.1.0-1.rockspec 0.1.0-1 git+file:///path/to/thermolua
 source = { url = "git+file://." }
 description = {

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/size.h"
 #include "thermal/blur.h"
 
 static const double TRIMMED_SHARE = 0.55;
@@ -70,7 +71,7 @@ tl_status tl_anomaly_start(tl_context *ctx, tl_features features, const float *c
                            double sigma, tl_whitened room, tl_anomaly *anomaly) {
     const tl_stack images = features.images;
     const size_t pixels = tl_stack_pixels(images);
-    TL_SCRATCH(ctx, float, smoothed, images.frames *pixels);
+    TL_SCRATCH(ctx, float, smoothed, tl_size_mul(images.frames, pixels));
     TL_SCRATCH(ctx, float, planes, 4 * pixels);
     *anomaly = (tl_anomaly){.sigma = sigma,
                             .candidates = candidates,

@@ -169,8 +169,8 @@ static void flatten_image(void *argument, size_t index, size_t worker) {
 tl_status tl_remove_background(tl_context *ctx, tl_background_model model, tl_stack images) {
     const tl_block *mark = tl_mark(ctx);
     const size_t rows = images.rows, cols = images.cols;
-    TL_SCRATCH(ctx, float, across, ORDERS *cols);
-    TL_SCRATCH(ctx, float, down, ORDERS *rows);
+    TL_SCRATCH(ctx, float, across, tl_size_mul(ORDERS, cols));
+    TL_SCRATCH(ctx, float, down, tl_size_mul(ORDERS, rows));
     TL_SCRATCH(ctx, double, column_weights, cols);
     TL_SCRATCH(ctx, double, row_weights, rows);
     TL_SCRATCH(ctx, double, sums, tl_size_mul(ctx->threads * ORDERS, cols));
@@ -186,7 +186,7 @@ tl_status tl_remove_background(tl_context *ctx, tl_background_model model, tl_st
     for (size_t x = 0; x <= model.degree; x++)
         for (size_t y = 0; x + y <= model.degree; y++)
             job.terms[job.term_count++] = (term){x, y};
-    TL_SCRATCH(ctx, double, root, job.term_count *job.term_count);
+    TL_SCRATCH(ctx, double, root, tl_size_mul(job.term_count, job.term_count));
     job.root = (tl_matrix){root, job.term_count, job.term_count};
     sum_columns(&job, NULL, 0, column_weights);
     for (size_t y = 0; y < rows; y++)

@@ -107,7 +107,7 @@ tl_status tl_fit_sound_area(tl_context *ctx, tl_features features, tl_sound_sear
                             tl_sound_area *out) {
     const size_t rows = features.images.rows, cols = features.images.cols, pixels = rows * cols;
     const size_t freedom = features.images.frames - features.covariates;
-    TL_SCRATCH(ctx, float, channels, freedom *pixels);
+    TL_SCRATCH(ctx, float, channels, tl_size_mul(freedom, pixels));
     TL_SCRATCH(ctx, float, squares, pixels);
     TL_SCRATCH(ctx, float, weights, pixels);
     memcpy(weights, how.candidates, pixels * sizeof(float));

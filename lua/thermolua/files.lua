@@ -15,6 +15,13 @@ function files.absolute(path)
   return path:find "^/" and path or lfs.currentdir() .. "/" .. path
 end
 
+---@param folder string with or without its closing slash
+---@param name string
+---@return string
+function files.join(folder, name)
+  return folder:gsub("/*$", "/", 1) .. name
+end
+
 ---The ending of a file's name, in lower case and without its dot; "" if it has none.
 ---@param path string
 ---@return string

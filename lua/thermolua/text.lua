@@ -52,6 +52,23 @@ function text.line(words)
   return (text.valid(words):gsub("\xC2[\x80-\x9F]", " "):gsub("[\0-\31\127]+", " "))
 end
 
+---One safe line of at most `width` characters, which ends in "..." if it was longer.
+---@param words string
+---@param width integer at least 3
+---@return string
+function text.cut(words, width)
+  local line = text.line(words)
+  return utf8.len(line) > width and line:sub(1, utf8.offset(line, width - 2) - 1) .. "..." or line
+end
+
+---"1 frame", "2 frames"
+---@param count integer
+---@param noun string
+---@return string
+function text.counted(count, noun)
+  return ("%d %s%s"):format(count, noun, count == 1 and "" or "s")
+end
+
 local ENTITIES =
   { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ['"'] = "&quot;", ["'"] = "&#39;" }
 

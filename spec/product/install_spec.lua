@@ -59,9 +59,9 @@ describe("the rock #slow", function()
   end)
 
   it("installs from a packed rock", function()
-    local folder, tree = support.folder(), support.folder()
-    shell(folder, "luarocks --lua-version=5.4 --tree %s pack thermolua", first_tree)
-    luarocks(folder, tree, "install", support.list(folder)[1])
+    local tree = support.folder()
+    luarocks(source, tree, "make", "--pack-binary-rock")
+    luarocks(source, tree, "install", shell(source, "printf %%s *.rock"))
     assert_works(tree)
   end)
 

@@ -110,6 +110,12 @@ describe("a batch", function()
     assert.same(written, summaries(job.out))
   end)
 
+  it("does not count an inconclusive search as one that found no defects", function()
+    tl.save(folder .. "/noise.npy", tl.randn { 20, 30, 30 })
+    job.recordings, job.methods, job.options = { folder .. "/noise.npy" }, { "detect" }, {}
+    assert.equal("inconclusive", tl.batch(job).rows[1].found)
+  end)
+
   it("lists its units, runs one, and collects what there is", function()
     tl.batch(job, { unit = 2 })
     local listed = tl.batch(job, { list = true }).rows

@@ -35,7 +35,7 @@ describe("the command", function()
   end
 
   for _, name in ipairs(parser.NAMES) do
-    it("runs the example in the help of " .. name, function()
+    it("runs the example in the help of " .. name .. " #slow", function()
       local help = succeeds(name .. " --help")
       support.write(folder .. "/job.lua", support.read "examples/batch/job.lua")
       succeeds(help:match("\nExample: thermolua (.*)$"):gsub("\n", " "))
@@ -47,7 +47,7 @@ describe("the command", function()
     assert.matches("%-%-pixel%-mm <x>.*%-%-step <n>.-%(default: 1%)", succeeds "info --help")
   end)
 
-  it("exits with 2 when wrongly used", function()
+  it("exits with 2 when wrongly used #slow", function()
     assert.equal(2, shell("thermolua").status)
     fails(2, "did you mean 'analyze'", "analyse plate.tif")
     fails(2, "did you mean '--pixel-mm'", "analyze plate.tif --pixel-m 1")
@@ -55,6 +55,9 @@ describe("the command", function()
     fails(2, 'did you mean "gkpct"', "analyze plate.tif --method gkptc")
     fails(2, "tau is not an option of pct", "analyze plate.tif --method pct --tau 2")
     fails(2, "--save-gan", "analyze plate.tif --method pct --save-gan a.gan")
+    fails(2, "for the results", "analyze plate.tif --method gpct --save-gan results/gpct.tif")
+    fails(2, "--flash has no effect", "inspect plate.tif --no-prepare --flash 3")
+    fails(2, 'got "30,10"', "info plate.tif --frames 30,10")
     fails(2, "--labels", "compare plate.tif")
     fails(2, "list of values", "sweep plate.tif --labels labels.tif --method pct")
     fails(2, ".csv", "compare plate.tif --labels labels.tif --out a.xlsx")
@@ -63,6 +66,8 @@ describe("the command", function()
 
   it("exits with 1 when the work fails", function()
     fails(1, "thermolua: missing.tif", "analyze missing.tif")
+    tl.save(folder .. "/small.tif", tl.zeros { 9, 9 } + 1)
+    fails(1, "thermolua: small.tif: ", "inspect plate.tif --mask small.tif")
     fails(1, "standard output", "info plate.tif >/dev/full")
   end)
 
@@ -97,7 +102,8 @@ describe("the command", function()
       tl.save(folder .. "/small.tif", select(2, example.plate()):slice(1, 1, 30))
       fails(1, "labels", "analyze plate.tif --labels small.tif" .. endless)
       fails(1, "labels.tif", "analyze plate.tif --out labels.tif/results" .. endless)
-      fails(1, "never overwritten", "analyze plate.tif --save-gan plate.tif" .. endless)
+      shell "cp plate.tif plate.dat"
+      fails(1, "never overwritten", "analyze plate.dat --save-gan plate.dat" .. endless)
       shell "cp labels.tif gpct.tif"
       fails(
         1,
@@ -109,6 +115,11 @@ describe("the command", function()
     it("saves a generator, and gives the same images from it", function()
       succeeds "analyze plate.tif --method gpct --steps 3 --save-gan plate.gan --out first"
       succeeds "analyze plate.tif --method gpct --gan plate.gan --out second"
+      fails(
+        1,
+        "never overwritten",
+        "analyze plate.tif --method gpct --gan plate.gan --save-gan plate.gan"
+      )
       assert.equal(
         support.read(folder .. "/first/gpct.tif"),
         support.read(folder .. "/second/gpct.tif")

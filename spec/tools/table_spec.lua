@@ -15,6 +15,18 @@ local function one_cell(value)
   return tl.table({ "x" }, { { x = value } })
 end
 
+describe("text", function()
+  local text = require "thermolua.text"
+
+  it("counts, and cuts a line between characters", function()
+    assert.same({ "1 unit", "0 units" }, { text.counted(1, "unit"), text.counted(0, "unit") })
+    assert.same(
+      { "äöüäö", "äö..." },
+      { text.cut("äöüäö", 5), text.cut("äöüäöü", 5) }
+    )
+  end)
+end)
+
 describe("a table", function()
   it("prints aligned by characters, with numbers to the right", function()
     local lines =

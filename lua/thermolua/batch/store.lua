@@ -17,7 +17,7 @@ local version = require "thermolua.version"
 ---@field stem? string its files' path inside the results' folder; absent if an input is unreadable
 ---@field problem? string
 ---@field scores? tl.RunScores
----@field found? integer how many defects, if the method is detect
+---@field found? integer|"inconclusive" how many defects, if the method is detect
 
 local store = {}
 
@@ -96,7 +96,8 @@ function store.read(out, stem)
   if not (record and whole) then
     return { status = "to do", stem = stem }
   end
-  local found = type(record.defects) == "table" and #record.defects or nil
+  local found = type(record.defects) == "table" and #record.defects or nil ---@type any
+  found = type(record.info) == "table" and record.info.inconclusive and "inconclusive" or found
   return { status = "done", stem = stem, scores = record.scores and scores, found = found }
 end
 

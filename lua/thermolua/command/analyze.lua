@@ -9,7 +9,7 @@ local recording = require "thermolua.command.recording"
 local scoring = require "thermolua.comparison.scoring"
 local summary = require "thermolua.comparison.summary"
 local tables = require "thermolua.table"
-local tl = require "thermolua"
+local text = require "thermolua.text"
 local types = require "thermolua.api.types"
 
 local METHOD_OPTIONS = contenders.merged_options(methods.names)
@@ -25,6 +25,11 @@ local function checked_options(given)
   if (given.gan or given.save_gan) and (not trains or shared.generated == 0) then
     flags.refuse "--gan and --save-gan go with a method that trains a generator, such as gkpct"
   end
+  for _, ending in ipairs(given.save_gan and outputs.ENDINGS or {}) do
+    if "." .. files.extension(given.save_gan) == ending then
+      flags.refuse("--save-gan needs a name such as plate.gan, since %s is for the results", ending)
+    end
+  end
   return contenders.options(contender, shared)
 end
 
@@ -34,12 +39,12 @@ local function analyze(given)
   local judging = options.resolve(scoring.OPTIONS, flags.pick(scoring.BACKGROUND, given))
   judging.metrics = METRICS
   local seq = recording.prepared(given)
-  local labels = recording.labels(given, seq)
+  local labels = recording.overlay(given.labels, seq)
   if labels then
     scoring.rehearse(seq, labels, judging)
   end
-  chosen.gan = given.gan and tl.sngan.load(given.gan)
-  local stem = given.out:gsub("/*$", "/") .. given.method
+  chosen.gan = recording.generator(given)
+  local stem = files.join(given.out, given.method)
   for _, ending in ipairs(outputs.ENDINGS) do
     files.check_writable(stem .. ending)
   end
@@ -62,7 +67,8 @@ local function analyze(given)
     local run = { setting = { method = given.method }, scores = scores }
     print(tables.Table.new(summary.tabulate({ { run } }, { "method" }, METRICS)))
   end
-  print(("Wrote %s.png (figure), .tif (numbers) and .json (options and scores)"):format(stem))
+  local line = "Wrote %s.png (figure), .tif (numbers) and .json (options and scores)"
+  print(line:format(text.line(stem)))
 end
 
 ---@type tl.Command
@@ -75,7 +81,7 @@ return {
     { "method", types.choice(table.unpack(methods.names)), "what to run", default = "pct" },
     recording.LABELS,
     { "out", types.path, "the folder for <method>.png, .tif and .json", default = "results" },
-    { "gan", types.path, "a saved generator, to use in place of training" },
+    recording.GENERATOR,
     { "save_gan", types.path, "where to save the generator" },
     catalog.option("r:save", "colormap"),
   },

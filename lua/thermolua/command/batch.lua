@@ -36,8 +36,10 @@ return {
     end
     local counts = data.counts
     if not given.unit then
-      local line = "%d units done, %d failed, %d to do; %d ran now\n"
-      io.stderr:write(line:format(counts.done, counts.failed, counts["to do"], data.ran))
+      local line = "%s done, %d failed, %d to do; %d ran now\n"
+      io.stderr:write(
+        line:format(text.counted(counts.done, "unit"), counts.failed, counts["to do"], data.ran)
+      )
     end
     return counts.failed + counts["to do"] > 0 and FAILED or nil
   end,

@@ -17,7 +17,7 @@ comparing.OPTIONS = {
   { "labels", types.path, recording.LABELS[3], required = true },
   { "out", types.path, "a .csv, .md, .json or .html file, or a folder for the first three" },
   { "format", tables.FORMAT, "of standard output", default = "txt" },
-  { "gan", types.path, "a saved generator, to use in place of training" },
+  recording.GENERATOR,
 }
 
 ---@param name "compare"|"sweep"
@@ -37,7 +37,7 @@ local function targets(out, name)
   if not out then
     return {}
   elseif files.extension(out) == "" or lfs.attributes(out, "mode") == "directory" then
-    local stem = out:gsub("/*$", "/") .. name
+    local stem = files.join(out, name)
     return { stem .. ".csv", stem .. ".md", stem .. ".json" }
   end
   flags.checking(tables.format_of, out)
@@ -51,12 +51,12 @@ end
 function comparing.run(name, given)
   local declared = catalog.options("tl." .. name)
   local chosen, paths = flags.pick(declared, given), targets(given.out, name)
-  chosen.gan = given.gan and tl.sngan.load(given.gan)
+  chosen.gan = recording.generator(given)
   flags.checking(comparison.plan, options.resolve(declared, chosen), name == "sweep")
   -- Methods prepare for themselves, and a sweep may run with and without.
   local prepares = next(flags.pick(recording.PREPARING[2], given))
   local seq = prepares and recording.prepared(given) or recording.read(given)
-  local labels = recording.labels(given, seq)
+  local labels = recording.overlay(given.labels, seq)
   for _, path in ipairs(paths) do
     files.check_writable(path)
   end

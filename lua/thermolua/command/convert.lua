@@ -1,4 +1,5 @@
 local recording = require "thermolua.command.recording"
+local text = require "thermolua.text"
 local types = require "thermolua.api.types"
 
 ---@type tl.Command
@@ -20,6 +21,6 @@ return {
       seq = seq:bin { pixels = given.bin_pixels, frames = given.bin_frames }
     end
     seq:save(given.out)
-    print(("Wrote %s, a %s"):format(given.out, seq))
+    print(("Wrote %s, a %s"):format(text.line(given.out), seq))
   end,
 }

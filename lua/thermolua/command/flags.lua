@@ -70,7 +70,8 @@ local function converter(kind, name)
     if ok then
       return outcome
     end
-    return nil, outcome
+    return nil,
+      (outcome:gsub("got a table$", { ["got a table"] = "got " .. errors.describe(word) }))
   end
 end
 

@@ -1,4 +1,5 @@
 local catalog = require "thermolua.api.catalog"
+local files = require "thermolua.files"
 local flags = require "thermolua.command.flags"
 local options = require "thermolua.api.options"
 local recording = require "thermolua.command.recording"
@@ -20,20 +21,21 @@ local IMAGES = {
 
 ---@param given table<string, any>
 local function inspect(given)
-  local passed = flags.pick(options.join(DETECT, recording.PREPARING[2]), given)
+  local passed = recording.preparing(given)
+  for name, value in pairs(flags.pick(DETECT, given)) do
+    passed[name] = value
+  end
   local seq = recording.read(given)
-  -- As read, since a file is kept from being overwritten only while its image lives.
-  local labels = given.labels and tl.read_labels(given.labels)
-  local mask = given.mask and tl.read_labels(given.mask)
-  passed.labels, passed.mask = labels and seq:align(labels), mask and seq:align(mask)
+  passed.labels, passed.mask =
+    recording.overlay(given.labels, seq), recording.overlay(given.mask, seq)
   passed.metadata = flags.pick(options.join(recording.FLAGS[2], IMAGES), given)
   passed.out = given.out
   local _, found = tl.inspect(seq, passed)
   print(found)
-  if labels then
+  if passed.labels then
     print(tl.metrics.score(found, passed.labels))
   end
-  local report = text.line(given.out:gsub("/*$", "/report.html", 1))
+  local report = text.line(files.join(given.out, "report.html"))
   print(("Wrote %s, and beside it defects.csv, result.json, map.png and map.tif"):format(report))
 end
 

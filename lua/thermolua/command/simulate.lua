@@ -17,7 +17,7 @@ local function targets(out)
     local stem = out:gsub("%.%w+$", "")
     return { out, stem .. "_labels.tif", stem .. "_truth.json" }
   end
-  local folder = out:gsub("/*$", "/")
+  local folder = files.join(out, "")
   return { folder .. "plate.tif", folder .. "labels.tif", folder .. "truth.json" }
 end
 

@@ -57,7 +57,10 @@ function comparison.plan(given, sweeping)
   elseif sweeping and not (given.method or given.methods) then
     errors.raise 'give the method to sweep, such as "gkpct"'
   elseif sweeping and #trials.swept(given) == 0 then
-    errors.raise "give one of the options as a list of values, such as generated = { 20, 40 }"
+    errors.raise(
+      "give one of the options as a list of values, such as generated = { 20, 40 }, or "
+        .. "--generated 20,40 for the command"
+    )
   end
   local items = given.methods or given.method or USUAL_METHODS
   return trials.plan(with_fair_baseline(items), given)

@@ -2,10 +2,10 @@
 -- all the runs of a seed that would each train the same one.
 local augment = require "thermolua.generation.augment"
 local contenders = require "thermolua.comparison.contenders"
-local errors = require "thermolua.api.errors"
 local literal = require "thermolua.api.literal"
 local methods = require "thermolua.methods"
 local options = require "thermolua.api.options"
+local progress = require "thermolua.api.progress"
 
 ---One trial with one of its seeds.
 ---@class tl.Step
@@ -41,9 +41,8 @@ end
 function runner.announce(report, index, count, name)
   if not report then
     return false
-  elseif report(index - 1, count, "runs") == false then
-    errors.raise "cancelled by the progress function"
   end
+  progress.report(report, index - 1, count, "runs")
   return function(done, total, stage)
     return report(done, total, ("%d/%d %s: %s"):format(index, count, name, stage))
   end

@@ -19,7 +19,9 @@ local UNEVENNESS = {
 function doubts.check_area(part)
   local area_px = math.floor(part:sum())
   if area_px < LEAST_PIXELS then
-    errors.raise("expected at least %d pixels to inspect, got %d", LEAST_PIXELS, area_px)
+    local cause = part:min() == 0 and "; the rest are masked, not finite, or were hardly heated"
+      or ""
+    errors.raise("expected at least %d pixels to inspect, got %d%s", LEAST_PIXELS, area_px, cause)
   end
 end
 

@@ -61,7 +61,7 @@ local function cleaned(stack, mask, cooling)
   local clean, part, noisiness =
     core.clean_features(stack, mask or tl.zeros(stack[1]:shape()) + 1, cooling)
   if part:max() == 0 then
-    errors.raise "no pixel is left to inspect: each is outside the mask, or holds NaN or infinity"
+    errors.raise "no pixel is left to inspect: each is masked, not finite, or was hardly heated"
   end
   return { images = clean, covariates = 0, part = part, noisiness = noisiness, timed = false }
 end

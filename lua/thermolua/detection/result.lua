@@ -47,8 +47,9 @@ local COLUMNS = {
 ---@return string
 local function headline(found)
   local count, rows, cols = #found.defects, table.unpack(found.map:shape())
-  local defects = count == 1 and "1 defect" or (count == 0 and "no" or count) .. " defects"
-  defects = found.info.inconclusive and "inconclusive: nothing found" or defects
+  local defects = count > 0 and text.counted(count, "defect")
+    or found.info.inconclusive and "inconclusive: nothing found"
+    or "no defects"
   local threshold = text.number("%.1f", found.threshold)
   return ("%s in %d x %d pixels, at a threshold of %s"):format(defects, cols, rows, threshold)
 end

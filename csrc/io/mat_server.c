@@ -143,7 +143,7 @@ static tl_status send_slab(tl_context *ctx, const tl_channel *channel, mat_t *ma
     const size_t frame_bytes = variable->dims[1] * col_bytes;
     const size_t count =
         tl_size_min(frames_per_slab(variable, frame_bytes), selection->count - *index);
-    TL_SCRATCH(ctx, char, slab, count *frame_bytes);
+    TL_SCRATCH(ctx, char, slab, tl_size_mul(count, frame_bytes));
     TL_TRY(
         read_slab(ctx, mat, variable, chosen.count > 1 ? 0 : frame, selection->step, count, slab));
     for (size_t i = 0; i < count; i++) {

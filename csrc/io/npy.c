@@ -124,7 +124,7 @@ static tl_status read_fortran(tl_context *ctx, const tl_file *file, tl_plain_lay
     const size_t col_bytes = tile_rows * pixel_bytes;
     const size_t right = selection->left + selection->cols;
     const size_t bottom = selection->top + selection->rows;
-    TL_SCRATCH(ctx, unsigned char, tile, tile_cols *col_bytes);
+    TL_SCRATCH(ctx, unsigned char, tile, tl_size_mul(tile_cols, col_bytes));
     for (size_t left = selection->left; left < right; left += tile_cols) {
         const size_t cols = tl_size_min(tile_cols, right - left);
         for (size_t top = selection->top; top < bottom; top += tile_rows) {

@@ -112,10 +112,10 @@ static tl_status count_frames(tl_context *ctx, const block_list *blocks,
         if (rows < height && !next)
             return tl_cut_short(ctx, options, description);
         if (rows != height)
-            return TL_FAIL(
-                ctx,
-                "line %zu: expected frames of %zu rows, got %zu in frame %zu, which starts here",
-                line, height, rows, description->frames + 1);
+            return TL_FAIL(ctx,
+                           "line %zu: expected frames of %zu rows, got %zu in frame %zu, which "
+                           "starts here; if they have another height, give frame_rows",
+                           line, height, rows, description->frames + 1);
         description->frames++;
         rows = 0;
     }

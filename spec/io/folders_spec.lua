@@ -49,6 +49,8 @@ describe("reading many files", function()
       { "t0.05s.npy", "t0.15s.npy", "t0.2s.npy", "t10.0s.npy" },
       { "t_-10.npy", "t_-2.npy", "t_-1.npy", "t_0.npy", "t_1.npy", "t_10.npy" },
       { "-0.2.npy", "-0.15.npy", "0.0.npy", "0.15.npy", "0.2.npy" },
+      { "p1_-2.npy", "p1_-1.npy", "p1_0.npy", "p1_1.npy", "p1_2.npy" },
+      { "p1_0.15s.npy", "p1_0.2s.npy", "p1_1s.npy", "p1_1.5s.npy" },
       { "f-1.npy", "f-2.npy", "f-10.npy" },
       { "3.1.npy", "3.2.npy", "3.10.npy" },
       { "R_12-00-59.npy", "R_12-00-59_0.npy", "R_12-00-59_10.npy", "R_12-01-00.npy" },

@@ -50,7 +50,7 @@ end
 function names.take(path)
   local front = split(path):match "^(.*%D)%d+%D*$" or ""
   local timed = front:find "%d%.$" or front:find "%d%d%D?%d%d%D?%d%d%D$"
-  return front:find "%d" and not timed and front or nil
+  return front:find "%d" and not timed and front:gsub("(%p)[-+]$", "%1") or nil
 end
 
 ---Lua's own order of strings depends on the locale.
@@ -67,16 +67,18 @@ end
 
 ---Text whose bytes sort as people count: each number has its length put in front.
 ---@param path string
----@param decimals boolean whether a lone number with a point is one number, so 0.15 precedes 0.2
+---@param decimals boolean whether a last number with a point is one number, so 0.15 precedes 0.2
 ---@return string
 local function natural_key(path, decimals)
   local stem, ending = split(path)
-  local whole, fraction = stem:match "^(%D*%d+%.)(%d+)%D*$"
-  local as_decimal = decimals and whole
-  local key = (as_decimal and whole or stem):gsub("0*(%d+)", function(digits)
+  local whole, fraction = stem:match "^(.*%d)%.(%d+)%D*$"
+  if not (decimals and whole) then
+    whole, fraction = stem:match "^.*%d" or stem, ""
+  end
+  local key = whole:gsub("0*(%d+)", function(digits)
     return ("%03d%s"):format(#digits, digits)
   end)
-  return ("%s%s\0%s\0%s"):format(key, as_decimal and fraction or "", ending, path)
+  return table.concat({ key, fraction, stem, ending, path }, "\0")
 end
 
 ---Whether the names hold times such as 0.15 and 1.2, and not a fixed part and a counter such as
@@ -86,7 +88,7 @@ end
 local function has_decimals(paths)
   local seen = {}
   for _, path in ipairs(paths) do
-    local number = split(path):match "^%D*(%d+%.%d-)0*%D*$"
+    local number = split(path):match "^(.*%d%.%d-)0*%D*$"
     if number and seen[number] then
       return false
     end
@@ -95,14 +97,14 @@ local function has_decimals(paths)
   return true
 end
 
----The files whose one number has a minus sign, as frames before a trigger may. A dash is such a
+---The files whose last number has a minus sign, as frames before a trigger may. A dash is such a
 ---sign only if other files have the same name without it.
 ---@param paths string[]
 ---@return table<string, true>
 local function negatives(paths)
   local prefixes, in_use, found = {}, {}, {}
   for _, path in ipairs(paths) do
-    local prefix = split(path):match "^(%D*)%d[%d.]*%D*$"
+    local prefix = split(path):match "^(.-)%d[%d.]*%D*$"
     if prefix then
       prefixes[path], in_use[prefix:gsub("%+$", "")] = prefix, true
     end

@@ -5,6 +5,7 @@ local errors = require "thermolua.api.errors"
 local options = require "thermolua.api.options"
 local rectangle = require "thermolua.rectangle"
 local sequence = require "thermolua.sequence"
+local series = require "thermolua.sequence.series"
 local types = require "thermolua.api.types"
 local wording = require "thermolua.sequence.wording"
 
@@ -23,11 +24,7 @@ end
 ---@param count integer
 ---@return tl.Tensor numbers 1, 2, ... count
 local function counting(count)
-  local numbers = core.zeros({ count }, "float64")
-  for number = 1, count do
-    numbers[number] = number
-  end
-  return numbers
+  return core.from_table(series.where(count, tonumber), "float64")
 end
 
 sequence.define {

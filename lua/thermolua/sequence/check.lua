@@ -35,7 +35,7 @@ local function flash_text(health)
     return health.prepared and "not in these frames, which are prepared" or "none"
   end
   local moment = health.flash_s and (", at %s s"):format(text.number("%.6g", health.flash_s)) or ""
-  local cold = series.counted(health.cold_frames, "cold frame")
+  local cold = text.counted(health.cold_frames, "cold frame")
   return ("frame %d%s, after %s"):format(health.flash, moment, cold)
 end
 
@@ -75,7 +75,7 @@ end
 ---@return { [1]: string, [2]: string }[]
 local function findings(health)
   local size = ("%s of %d x %d pixels"):format(
-    series.counted(health.frames, "frame"),
+    text.counted(health.frames, "frame"),
     health.cols,
     health.rows
   )

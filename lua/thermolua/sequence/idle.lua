@@ -38,7 +38,7 @@ local function count_dull(levels)
   return 0
 end
 
----The first frames that are noise about a steady level, if a picture then appears at once, and stays.
+---The first frames that are noise about a steady level, if a lasting picture follows at once.
 ---@param levels tl.Level[]
 ---@return integer
 local function count_noise(levels)

@@ -1,7 +1,6 @@
 -- A recording: frames, and what is known of their times, unit and scale.
 local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
-local series = require "thermolua.sequence.series"
 local text = require "thermolua.text"
 local timing = require "thermolua.sequence.timing"
 local topic = require("thermolua.api").topic "recordings"
@@ -32,7 +31,7 @@ local FIELDS = {
 ---@return string
 local function summary(seq)
   local count, rows, cols = table.unpack(seq.frames:shape())
-  local parts = { ("%s of %d x %d pixels"):format(series.counted(count, "frame"), cols, rows) }
+  local parts = { ("%s of %d x %d pixels"):format(text.counted(count, "frame"), cols, rows) }
   local rate = seq.times and timing.rate(seq.times:totable())
   parts[#parts + 1] = rate and text.number("%.4g", rate) .. " Hz"
     or not seq.times and "no times"

@@ -5,6 +5,7 @@ local plan = require "thermolua.sequence.plan"
 local record = require "thermolua.record"
 local sequence = require "thermolua.sequence"
 local series = require "thermolua.sequence.series"
+local text = require "thermolua.text"
 local wording = require "thermolua.sequence.wording"
 
 ---What seq:prepare did. Frames and pixels go by their numbers in its input.
@@ -31,7 +32,7 @@ local function steps_of(p, timed)
   add(
     #p.cold > 0,
     "Subtracted the mean of %s, and dropped them.",
-    series.counted(#p.cold, "cold frame")
+    text.counted(#p.cold, "cold frame")
   )
   add(
     #p.blank > 0,

@@ -1,5 +1,4 @@
 -- Phrases that the reports on a sequence share.
-local series = require "thermolua.sequence.series"
 local text = require "thermolua.text"
 
 local wording = {}
@@ -22,7 +21,7 @@ function wording.faults(faults)
     local name = fault == "missing" and "with NaN" or fault
     parts[#parts + 1] = faults[fault] > 0 and faults[fault] .. " " .. name or nil
   end
-  return ("%s (%s)"):format(series.counted(total, "pixel"), table.concat(parts, ", "))
+  return ("%s (%s)"):format(text.counted(total, "pixel"), table.concat(parts, ", "))
 end
 
 local DEGREES = { C = "°C", F = "°F" }

@@ -49,16 +49,18 @@ function metadata.apply(file)
   end
   local record = options.record(FIELDS)
   local stored = types.check(record, options.pick(FIELDS, document), file.path .. ": the metadata")
-  stored.notes = table.concat(stored.notes or {}, "\n") .. "\n" .. (file.notes or "")
+  local notes = stored.notes or {}
+  notes[#notes + 1] = file.notes
   -- A TIFF may have been counted only in part. Any other difference is another program's edit.
   local count = stored.times and #stored.times or file.frames
   if count < file.frames or (count > file.frames and file.format ~= "TIFF") then
     stored.times, stored.prepared = nil, nil
-    stored.notes = stored.notes .. "the stored times do not fit the frames, and were left out"
+    notes[#notes + 1] = "the stored times do not fit the frames, and were left out"
   end
   for name, value in pairs(stored) do
     file[name] = value
   end
+  file.notes = table.concat(notes, "\n")
 end
 
 return metadata

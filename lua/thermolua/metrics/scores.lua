@@ -30,10 +30,10 @@ end
 ---@param score number|tl.BestScore
 ---@return string
 local function score_text(score)
-  if type(score) == "table" then
-    return ("%s (%s)"):format(text.number("%.3g", score.value), text.line(score.name))
+  if type(score) == "number" then
+    return text.number("%.3g", score)
   end
-  return text.number("%.3g", score)
+  return ("%s (%s)"):format(text.number("%.3g", score.value), text.line(score.name))
 end
 
 ---@param title string

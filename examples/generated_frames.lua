@@ -10,7 +10,7 @@ parser:option("--seeds", "of training", "3"):convert(tonumber)
 parser:option("--random", "how many random plates, from seed 1001 on", "5"):convert(tonumber)
 parser:option("--presets", "between commas", "specimen1,specimen2")
 parser:flag("--recipes", "compare the ways of training instead")
-parser:option("--steps", "of the papers' recipes", "1000"):convert(tonumber)
+parser:option("--steps", "of the papers' recipes", "600"):convert(tonumber)
 local given = parser:parse()
 
 local plates = {}

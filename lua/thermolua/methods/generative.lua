@@ -4,6 +4,7 @@ local core = require "thermolua.core"
 local fidelity = require "thermolua.generation.fidelity"
 local isomap = require "thermolua.numerics.isomap"
 local methods = require "thermolua.methods"
+local mlt = require "thermolua.methods.mlt"
 local normalized = require "thermolua.methods.normalized"
 local options = require "thermolua.api.options"
 local sequence = require "thermolua.sequence"
@@ -20,16 +21,13 @@ local NOISY = {
 
 ---Frames without noise take over ISOMAP's graph, being nearer to each real frame than those are to
 ---one another. That harms a graph that follows time, and rescues one that noise has scrambled.
----The first coordinate's correlation from frame to frame tells them apart: near 1, or near 0.
 ---@param real tl.Scaled
 ---@param neighbors? integer
 ---@return boolean
 local function graph_follows_time(real, neighbors)
   local count = #real.values
   neighbors = math.min(neighbors or isomap.USUAL_NEIGHBORS, count - 1)
-  local place = core.isomap_of_gram(core.gram(real), neighbors, 1)
-  local steps = place:slice(1, 2, count) - place:slice(1, 1, count - 1)
-  return 1 - (steps ^ 2):mean() / (2 * place:std() ^ 2) > 0.8
+  return mlt.follows_time((core.isomap_of_gram(core.gram(real), neighbors, 1)))
 end
 
 ---@param base tl.Method

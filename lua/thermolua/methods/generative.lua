@@ -15,12 +15,12 @@ local types = require "thermolua.api.types"
 local NOISY = {
   "noisy",
   types.boolean,
-  "give each added frame the noise of the real one at its place in time; by default only in "
-    .. "GMLT, and where the real frames' own graph follows time",
+  "give each added frame the noise of the real one at its place in time; by default in GKPCT "
+    .. "and GMLT, where the real frames' neighbour graph follows time",
 }
 
----Frames without noise take over ISOMAP's graph, being nearer to each real frame than those are to
----one another. That harms a graph that follows time, and rescues one that noise has scrambled.
+---Frames without noise change the distances that KPCT and MLT work from. That rescues a recording
+---whose frames differ mostly by noise, and can harm one whose frames already line up in time.
 ---@param real tl.Scaled
 ---@param neighbors? integer
 ---@return boolean
@@ -41,7 +41,7 @@ local function run(base, seq, given)
   -- Generated frames have no unit or level, so the real ones give up theirs.
   local scaled = normalized.frames(seq, "frame")
   if given.noisy == nil then
-    given.noisy = base.name == "mlt" and graph_follows_time(scaled, given.neighbors)
+    given.noisy = base.name ~= "pct" and graph_follows_time(scaled, given.neighbors)
   end
   local real = core.scaled_copy(scaled):reshape(seq.frames:shape())
   local generated, gan = augment.frames(seq, real, given)

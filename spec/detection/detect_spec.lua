@@ -155,6 +155,16 @@ describe("tl.detect", function()
     end)
   end
 
+  it("does not pass a part that is full of defects too faint to outline #slow", function()
+    local defects = {}
+    for place = 0, 19 do
+      local x, y = 16 + place % 5 * 32, 15 + place // 5 * 30
+      defects[place + 1] = { x = x, y = y, size_mm = 20, depth_mm = 1.5, resistance = 2e-4 }
+    end
+    local mottled = tl.detect((tl.simulate { rows = 120, cols = 160, defects = defects }))
+    assert.matches("inconclusive.*not uniform", tostring(mottled))
+  end)
+
   it("takes a gradual change in cooling for background", function()
     local taper = plates.image(function(x)
       return x / COLS
@@ -163,6 +173,11 @@ describe("tl.detect", function()
       return frame / FRAMES
     end)
     assert_finds(plates.detect(frames + taper * late), labels)
+  end)
+
+  it("does not take the heat that piles up at a thin plate's edges for a crowd #slow", function()
+    local thin = { preset = "sound", thickness_mm = 2.5, fps = 8, uneven_heating = 0.5 }
+    assert.is_nil(tl.detect((tl.simulate(thin))).info.unevenness)
   end)
 
   it("finds a defect in a corner, and says that it may go on", function()

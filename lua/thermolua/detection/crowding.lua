@@ -8,15 +8,24 @@ local crowding = {}
 -- In units of the noise: a pixel beyond it differs for certain.
 local CLEAR = 10
 
--- The first search stands unless it leaves this share of the part unaccounted for.
+-- On fewer pixels, the coolest are too few to measure the noise on.
+local LEAST_PIXELS = 3000
+
+-- The first search stands unless it leaves this share of the part's interior unaccounted for.
 local LEAST_SHARE = 0.1
 
--- Blurs, as shares of the part's width. The first spreads a defect over the warm halo round it.
--- The second widens a defect's edge by WIDENING at least, and a gradual change by less.
-local HALO_BLUR, EDGE_BLUR, WIDENING = 1 / 30, 1 / 15, 1.8
+-- Blurs, as shares of the part's width, that reach across a defect's halo and the part's rim.
+local HALO_BLUR, RIM_BLUR = 1 / 30, 1 / 25
+
+-- This blur widens a defect's edge by at least this factor, and a gradual change by less.
+local EDGE_BLUR, WIDENING = 1 / 15, 1.8
 
 -- Of their mean: even under a weak lamp or at the frame's border, defects stand this high.
 local PLATEAU = 0.6
+
+-- Smoothing again, twice as wide, leaves this share of the variance of noise. Patches leave more,
+-- by at least this many standard errors.
+local NOISE_LEFT, MOTTLED_Z = 1 / 5, 4
 
 ---Each pixel's distance from the candidates, in units of their noise.
 ---@param features tl.Features
@@ -50,6 +59,19 @@ local function unaccounted(distance, labels, width_px)
   return clear * labels:eq(0) * (1 - near * distance:lt(mean_of(distance, clear) / 2))
 end
 
+---The part less a rim of about a tenth of its width, where heat piles up even if all is sound.
+---@param part tl.Tensor
+---@param width_px number
+---@return tl.Tensor
+local function interior_of(part, width_px)
+  local outside = 1 - part
+  for axis, length in ipairs(part:shape()) do
+    outside:slice(axis, 1, 1):assign(1)
+    outside:slice(axis, length, length):assign(1)
+  end
+  return tl.smooth(outside, RIM_BLUR * width_px):lt(0.005) * part
+end
+
 ---@param levels tl.Tensor 0 on the sound area, at least 1 on what differs
 ---@param part tl.Tensor
 ---@param width_px number
@@ -70,16 +92,21 @@ end
 ---@return "crowded"|"gradual"|nil unevenness nil if the first search accounts for the part
 ---@return tl.Tensor? candidates where the sound area of a crowded part is to be looked for
 function crowding.judge(features, labels, sigma_px, progress)
-  local part, area_px = features.part, features.part:sum()
-  local width_px, smoothed = math.sqrt(area_px), core.smooth(features.images, sigma_px, part)
+  local part, width_px = features.part, math.sqrt(features.part:sum())
+  if part:sum() < LEAST_PIXELS then
+    return nil
+  end
+  local interior, smoothed =
+    interior_of(part, width_px), core.smooth(features.images, sigma_px, part)
   local early, late = smoothed[math.max(1, features.covariates)], smoothed[#smoothed]
   local candidates = core.find_coolest(early, late, part)
   local distance, missed
   -- Pixels that were picked for being alike understate the noise, which a second round mends.
   for _ = 1, 2 do
     distance = distance_from(features, candidates, sigma_px, progress)
-    candidates, missed = distance:lt(CLEAR) * part, unaccounted(distance, labels, width_px)
-    if missed:sum() < LEAST_SHARE * area_px then
+    candidates = distance:lt(CLEAR) * part
+    missed = unaccounted(distance, labels, width_px) * interior
+    if missed:sum() <= LEAST_SHARE * interior:sum() then
       return nil
     end
   end
@@ -88,6 +115,20 @@ function crowding.judge(features, labels, sigma_px, progress)
     return "crowded", candidates
   end
   return "gradual"
+end
+
+---Whether what passed for noise holds patches, which many faint defects would make.
+---@param channels tl.Tensor of variance 1 on the part, after smoothing by `sigma_px`
+---@param part tl.Tensor
+---@param sigma_px number
+---@return boolean
+function crowding.is_mottled(channels, part, sigma_px)
+  local interior, most = interior_of(part, math.sqrt(part:sum())), 0
+  for _, channel in ipairs(core.smooth(channels, 2 * sigma_px, part)) do
+    most = math.max(most, mean_of(channel ^ 2, interior))
+  end
+  local samples = interior:sum() / (2 * math.pi * sigma_px ^ 2 / NOISE_LEFT)
+  return most > NOISE_LEFT * (1 + MOTTLED_Z * math.sqrt(2 / samples))
 end
 
 return crowding

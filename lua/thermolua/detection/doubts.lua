@@ -13,6 +13,8 @@ local UNEVENNESS = {
     .. "was taken as sound. Check the map, since faint defects may be missed",
   gradual = "the part is not uniform: its cooling changes gradually, which was taken as background. "
     .. "A very wide defect could look the same, so the search is unreliable there",
+  mottled = "the part is not uniform: it cools in faint patches all over, which were taken as noise. "
+    .. "Many faint defects would look the same, so the search is unreliable",
 }
 
 ---@param part tl.Tensor

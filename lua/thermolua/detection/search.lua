@@ -85,6 +85,9 @@ local function search_among(features, candidates, false_alarms, progress)
     surface_degree = degree,
     scales_px = sigmas,
   }
+  if #defects == 0 and crowding.is_mottled(channels[1], features.part, sigmas[1]) then
+    info.unevenness = "mottled"
+  end
   return { map = map, labels = labels, threshold = heights[1], defects = defects, info = info }
 end
 
@@ -97,7 +100,7 @@ function search.run(features, false_alarms, progress)
   if features.timed then
     local unevenness, candidates = crowding.judge(features, found.labels, SCALES_PX[1], progress)
     found = candidates and search_among(features, candidates, false_alarms, progress) or found
-    found.info.unevenness = unevenness
+    found.info.unevenness = unevenness or found.info.unevenness
   end
   return found
 end

@@ -17,18 +17,16 @@ description = {
 }
 supported_platforms = { "linux" }
 dependencies = { "lua >= 5.4, < 5.5", "argparse >= 0.7", "dkjson >= 2.5", "luafilesystem >= 1.8" }
+-- LuaRocks installs the files itself: under --pack-binary-rock it gives make the wrong folders.
 build = {
   type = "make",
   build_target = "-C csrc -j4",
-  install_target = "-C csrc install",
-  variables = {
-    BUILD = "../.build/rock",
-    CFLAGS = "$(CFLAGS)",
-    LUA_INCDIR = "$(LUA_INCDIR)",
-    LIBDIR = "$(LIBDIR)",
-    LUADIR = "$(LUADIR)",
+  build_variables = { BUILD = "../.build/rock", CFLAGS = "$(CFLAGS)", LUA_INCDIR = "$(LUA_INCDIR)" },
+  install_pass = false,
+  install = {
+    bin = { thermolua = "lua/bin/thermolua" },
+    lib = { ["thermolua.core"] = ".build/rock/thermolua/core.so" },
   },
-  install = { bin = { thermolua = "lua/bin/thermolua" } },
-  copy_directories = { "docs", "examples" },
+  copy_directories = { "lua/thermolua", "docs", "examples" },
 }
 test = { type = "command", command = "spec/run" }

@@ -1,4 +1,4 @@
--- The three ways to install the rock. None needs a network: the system has the Lua libraries.
+-- The ways to install the rock. None needs a network: the system has the Lua libraries.
 local example = require "spec.support.example"
 local support = require "spec.support"
 
@@ -59,6 +59,13 @@ describe("the rock #slow", function()
   end)
 
   it("installs from a packed rock", function()
+    local folder, tree = support.folder(), support.folder()
+    shell(folder, "luarocks --lua-version=5.4 --tree %s pack thermolua", first_tree)
+    luarocks(folder, tree, "install", support.list(folder)[1])
+    assert_works(tree)
+  end)
+
+  it("installs from a rock that was packed straight from the checkout", function()
     local tree = support.folder()
     luarocks(source, tree, "make", "--pack-binary-rock")
     luarocks(source, tree, "install", shell(source, "printf %%s *.rock"))

@@ -34,7 +34,10 @@ local function add_function(entry, add)
   for index, argument in ipairs(entry.arguments) do
     local optional = argument.optional or argument.default ~= nil
     names[index] = argument[1]
-    add("---@param %s%s %s", argument[1], optional and "?" or "", describe(argument))
+    -- The options may stand in the place of a last argument that is left out.
+    local skippable = optional and entry.options and index == #entry.arguments
+    local others = skippable and options_class(entry) .. "|" or ""
+    add("---@param %s%s %s%s", argument[1], optional and "?" or "", others, describe(argument))
   end
   if entry.options then
     names[#names + 1] = "options"

@@ -7,7 +7,7 @@ local parser = argparse("generated_frames.lua", "Whether generated frames raise 
 parser:argument("recording", "one of your own, to go first"):args "?"
 parser:argument("labels", "its known defects"):args "?"
 parser:option("--seeds", "of training", "3"):convert(tonumber)
-parser:option("--random", "how many random plates, from seed 2001 on", "5"):convert(tonumber)
+parser:option("--random", "how many random plates, from seed 3001 on", "8"):convert(tonumber)
 parser:option("--presets", "between commas", "specimen1,specimen2")
 parser:flag("--recipes", "compare the ways of training instead")
 parser:option("--steps", "of the papers' recipes", "600"):convert(tonumber)
@@ -26,7 +26,7 @@ end
 for preset in given.presets:gmatch "[^,]+" do
   add_simulated(preset, preset, 1)
 end
-for seed = 2001, 2000 + given.random do
+for seed = 3001, 3000 + given.random do
   add_simulated("random " .. seed, "random", seed)
 end
 

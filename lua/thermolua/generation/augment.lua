@@ -70,15 +70,17 @@ local CONTROLS = {
   end,
 }
 
----Each frame plus white noise as strong as its difference from the real frame at its place.
+---Each frame plus white noise, `strength` times its difference from the real frame at its place.
 ---@param frames tl.Tensor
 ---@param real tl.Tensor
+---@param strength number
 ---@param seed integer
 ---@return tl.Tensor
-function augment.with_noise(frames, real, seed)
+function augment.with_noise(frames, real, strength, seed)
   local noise = core.randn(frames:shape(), "float32", ~seed) -- not the numbers of tl.randn's seed
   return along(real, #frames, function(position, index)
-    return frames[index] + noise[index] * (frames[index] - real[math.floor(position + 0.5)]):std()
+    local difference = frames[index] - real[math.floor(position + 0.5)]
+    return frames[index] + noise[index] * (strength * difference:std())
   end)
 end
 
@@ -113,7 +115,7 @@ function augment.frames(seq, real, given)
     end)
   end
   local gan = model_for(seq, given)
-  given.noisy = given.noisy and gan.recipe == "timed" -- the others' frames have no place in time
+  given.noise = gan.recipe == "timed" and given.noise or 0 -- other frames have no place in time
   return gan:generate(given.generated, { seed = given.seed, progress = given.progress }), gan
 end
 

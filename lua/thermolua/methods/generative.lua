@@ -12,12 +12,14 @@ local tl = require("thermolua.api").public
 local types = require "thermolua.api.types"
 
 ---@type tl.Parameter
-local NOISY = {
-  "noisy",
-  types.boolean,
-  "give each added frame the noise of the real one at its place in time; by default in GKPCT "
-    .. "and GMLT, where the real frames' neighbour graph follows time",
+local NOISE = {
+  "noise",
+  types.number(0, 100),
+  "added to each generated frame, as a multiple of its difference from the real one at its place "
+    .. "in time; by default 0, but 1 in GKPCT and 1.5 in GMLT if the real frames line up in time",
 }
+
+local NOISE_IF_LINED_UP = { kpct = 1, mlt = 1.5 }
 
 ---Frames without noise change the distances that KPCT and MLT work from. That rescues a recording
 ---whose frames differ mostly by noise, and can harm one whose frames already line up in time.
@@ -40,13 +42,16 @@ local function run(base, seq, given)
   end
   -- Generated frames have no unit or level, so the real ones give up theirs.
   local scaled = normalized.frames(seq, "frame")
-  if given.noisy == nil then
-    given.noisy = base.name ~= "pct" and graph_follows_time(scaled, given.neighbors)
+  if not given.noise then
+    local noise = NOISE_IF_LINED_UP[base.name]
+    given.noise = noise and graph_follows_time(scaled, given.neighbors) and noise or 0
   end
   local real = core.scaled_copy(scaled):reshape(seq.frames:shape())
   local generated, gan = augment.frames(seq, real, given)
   local figures = fidelity(tl.concat { real, generated }, #real)
-  generated = given.noisy and augment.with_noise(generated, real, given.seed) or generated
+  if given.noise > 0 then
+    generated = augment.with_noise(generated, real, given.noise, given.seed)
+  end
   generated = core.scaled_copy(core.normalize(generated, "frame")):reshape(generated:shape())
   local result = base.run(sequence.new(tl.concat { real, generated }), given)
   result.gan, result.info.nearness, result.info.spread = gan, figures.nearness, figures.spread
@@ -67,7 +72,7 @@ for _, variant in ipairs {
     summary = ("%s: %s of the real frames and generated ones."):format(title, base.name:upper()),
     details = "`info` has the generated frames' `nearness` and `spread`, and the result's field "
       .. "`gan` is the model, which can be saved or passed to another call.",
-    options = options.join(base.options, augment.OPTIONS, { NOISY }),
+    options = options.join(base.options, augment.OPTIONS, { NOISE }),
     example = ("print(tl.g%s(seq, { generated = 20, steps = 20 }))"):format(base.name),
     run = function(seq, given)
       return run(base, seq, given)

@@ -1,6 +1,5 @@
 # Builds thermolua.core. LuaRocks overrides CFLAGS, so what the code needs is in other variables.
 #   make [BUILD=dir] [SANITIZE=1]      the module, as $(BUILD)/thermolua/core.so
-#   make install LIBDIR=dir LUADIR=dir
 
 BUILD ?= ../.build/$(if $(SANITIZE),sanitize,release)
 CFLAGS ?= -O2 -g
@@ -45,9 +44,10 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) \
 COMPILE = $(CC) $(CPPFLAGS) $(CFLAGS) $(SOURCE_FLAGS) $(CODE_FLAGS) -MMD -MP -c $< -o $@
 MODULE := $(BUILD)/thermolua/core.so
 
+# Renamed into place, since a running interpreter may have the old one mapped.
 $(MODULE): $(OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) $(CODE_FLAGS) $(LINK_FLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@.new && mv $@.new $@
+	$(CC) $(CODE_FLAGS) $(LINK_FLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@.$$$$ && mv $@.$$$$ $@
 
 # Rewritten when the flags change, as they do when an optional library is installed.
 SIGNATURE := $(CC) $(CPPFLAGS) $(CFLAGS) $(SOURCE_FLAGS) $(CODE_FLAGS) $(SIMD_FLAGS)
@@ -66,11 +66,6 @@ $(BUILD)/%.$(1).o: %.simd.c $(BUILD)/flags
 endef
 $(foreach set,$(INSTRUCTION_SETS),$(eval $(call simd_rule,$(set))))
 
-install: $(MODULE)
-	install -D $(MODULE) "$(LIBDIR)/thermolua/core.so"
-	mkdir -p "$(LUADIR)"
-	cp -R ../lua/thermolua "$(LUADIR)/"
-
 # For the checkers, the fuzzers and the specs' own C helpers.
 source-flags:
 	@echo $(SOURCE_FLAGS)
@@ -80,5 +75,5 @@ libraries:
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: install source-flags libraries clean FORCE
+.PHONY: source-flags libraries clean FORCE
 -include $(OBJECTS:.o=.d)

@@ -6,18 +6,72 @@ local global_lfs = rawget(_G, "lfs")
 require "lfs"
 rawset(_G, "lfs", global_lfs)
 
+-- Tensors and numerics
 require "thermolua.tensor"
 require "thermolua.tensor.math"
+require "thermolua.numerics.linalg"
+require "thermolua.numerics.graph"
+require "thermolua.numerics.pca"
+require "thermolua.numerics.kernel_pca"
+require "thermolua.numerics.isomap"
+require "thermolua.numerics.plsr"
+require "thermolua.numerics.tsne"
+require "thermolua.numerics.kde"
+
+-- Neural networks
+require "thermolua.nn.linear"
+require "thermolua.nn.norms"
+require "thermolua.nn.plain"
+require "thermolua.nn.training"
+require "thermolua.generation.sngan"
+
+-- Recordings
+require "thermolua.io.read"
+require "thermolua.io.load"
+require "thermolua.io.save"
+require "thermolua.sequence"
+require "thermolua.sequence.check"
+require "thermolua.sequence.prepare"
+require "thermolua.sequence.parts"
+require "thermolua.sequence.curves"
+require "thermolua.images"
+require "thermolua.labels"
+require "thermolua.simulate"
+
+-- Methods
+require "thermolua.methods.pct"
+require "thermolua.methods.kpct"
+require "thermolua.methods.mlt"
+require "thermolua.methods.generative"
+require "thermolua.methods.tsr"
+require "thermolua.methods.ppt"
+require "thermolua.methods.contrast"
+require "thermolua.methods.hos"
+
+-- Defects
+require "thermolua.detection"
+require "thermolua.depth"
+require "thermolua.detection.ranking"
+require "thermolua.metrics"
+require "thermolua.detection.score"
+
+-- Figures and tables
+require "thermolua.plot.images"
+require "thermolua.plot.results"
+require "thermolua.plot.charts"
+require "thermolua.plot.curves"
+require "thermolua.plot.stacks"
+require "thermolua.terminal.show"
+require "thermolua.table"
+
+-- Help and threads
+require "thermolua.help"
 require "thermolua.system"
-require "thermolua.index.recordings"
-require "thermolua.index.formats"
-require "thermolua.index.numerics"
-require "thermolua.index.kernel"
-require "thermolua.index.networks"
-require "thermolua.index.physics"
-require "thermolua.index.detection"
-require "thermolua.index.plots"
-require "thermolua.index.tools"
+
+-- These gather the options of the methods and readers above, and so come last
+require "thermolua.report"
+require "thermolua.comparison"
+require "thermolua.batch"
 
 local tl = require("thermolua.api").public
 tl.version = require "thermolua.version"

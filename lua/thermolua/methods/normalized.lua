@@ -2,7 +2,7 @@
 local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
 local samples = require "thermolua.numerics.samples"
-local series = require "thermolua.sequence.series"
+local text = require "thermolua.text"
 local types = require "thermolua.api.types"
 
 local normalized = {}
@@ -60,7 +60,7 @@ function normalized.keep(given, eigenvalues)
   local short = not given.components and rank < USUAL_COMPONENTS
   given.components = rank
   return eigenvalues:slice(1, 1, rank),
-    short and "the frames hold only " .. series.counted(rank, "component") or nil
+    short and "the frames hold only " .. text.counted(rank, "component") or nil
 end
 
 ---Frames that differ only in level and gain leave nothing but rounding, which is no image.

@@ -1,0 +1,33 @@
+-- Files as each released version of a format wrote them, from simulated data. They are never
+-- rewritten: whatever a later release changes, these must open whole.
+local support = require "spec.support"
+local tl = require "thermolua"
+
+describe("a stored file of version 1", function()
+  for _, extension in ipairs { "tif", "mat" } do
+    it("opens as a sequence, from ." .. extension, function()
+      local seq = tl.read("spec/stored/sequence-1." .. extension)
+      assert.same({ { 21, 2, 3 }, "C", 1 }, { seq.frames:shape(), seq.unit, seq.pixel_mm })
+      assert.same({ 3, 2 }, { seq.prepared.cold_frames, seq.window.x })
+      assert.near(604.450037, seq.frames:sum(), 1e-6)
+      assert.near(1 / 30, seq.times[1], 1e-12)
+    end)
+  end
+
+  it("opens as a model, which generates and trains as it did", function()
+    local gan = tl.sngan.load "spec/stored/model-1.gan"
+    assert.same({ "timed", 5, 100, 10000 }, { gan.recipe, gan.seed, gan.steps, gan.pixel_weight })
+    support.assert_close({
+      { { -1.202198, -1.031820, -0.255362 }, { 0.473126, 1.229599, 1.044538 } },
+      { { -0.868826, -1.035725, -0.407957 }, { 0.419009, 1.522576, 0.340149 } },
+    }, gan:generate(2), 1e-4)
+    gan:train(tl.read "spec/stored/sequence-1.tif", { steps = 1 })
+    assert.near(0.00487564, gan.losses.pixel, 1e-6)
+  end)
+
+  it("opens as an inspection", function()
+    local defect = tl.read_inspection("spec/stored/inspection-1.json").defects[1]
+    assert.same({ 26, 18 }, { defect.area_mm2, #defect.curve.times })
+    assert.near(0.399273, defect.depth_mm, 1e-6)
+  end)
+end)

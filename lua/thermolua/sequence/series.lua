@@ -48,14 +48,6 @@ function series.runs(numbers)
   return runs
 end
 
----"1 frame", "2 frames"
----@param count integer
----@param noun string
----@return string
-function series.counted(count, noun)
-  return ("%d %s%s"):format(count, noun, count == 1 and "" or "s")
-end
-
 local MOST_RUNS_SHOWN = 10
 
 ---"frame 4", "frames 1-3, 7"

@@ -27,6 +27,6 @@ add_best("GMLT", tl.gmlt(seq, { gan = gkpct.gan }).images)
 
 local found = tl.detect(seq)
 local snr = tl.metrics.snr(found.map, labels).all
-local map = found:plot { title = title("tl.detect, without labels", snr), size = 360 }
-local sheet = tl.plot.sheet(images, { names = names, columns = 2, size = 168 })
+local map = found:plot { title = title("tl.detect, without labels", snr), size = 350 }
+local sheet = tl.plot.sheet(images, { names = names, columns = 2, size = 154 })
 tl.plot.grid({ map, sheet }, { columns = 2 }):save(arg[3], { dpi = 72 })

@@ -56,9 +56,7 @@ function Record.__tostring(fields)
   local keys, lines = sorted_keys(fields), {}
   for index, key in ipairs(table.move(keys, 1, MOST_FIELDS, 1, {})) do
     local name = type(key) == "string" and key or ("[%s]"):format(key)
-    local line = text.line(name .. " = " .. brief(fields[key], 1))
-    lines[index] = utf8.len(line) > WIDTH and line:sub(1, utf8.offset(line, WIDTH - 2) - 1) .. "..."
-      or line
+    lines[index] = text.cut(name .. " = " .. brief(fields[key], 1), WIDTH)
   end
   lines[#lines + 1] = #keys > MOST_FIELDS and ("and %d more"):format(#keys - MOST_FIELDS) or nil
   return #lines > 0 and table.concat(lines, "\n") or "{}"

@@ -31,7 +31,7 @@ end
 ---@return string
 local function summary(result)
   local count, rows, cols = table.unpack(result.images:shape())
-  local size = ("%d image%s of %d x %d pixels"):format(count, count == 1 and "" or "s", cols, rows)
+  local size = ("%s of %d x %d pixels"):format(text.counted(count, "image"), cols, rows)
   local lines = { ("%s: %s (%s)"):format(result.method:upper(), size, listed(result.names)) }
   local used = settings(result.options)
   lines[2] = used ~= "" and "options: " .. used or nil

@@ -7,6 +7,7 @@ local figures = require "thermolua.plot.figure"
 local images = require "thermolua.plot.images"
 local text = require "thermolua.text"
 local types = require "thermolua.api.types"
+local wording = require "thermolua.sequence.wording"
 
 local MOST_SHOWN, SELECTED = 12, 6
 
@@ -74,7 +75,7 @@ Sequence.define {
     local function name_of(index)
       return "frame " .. index .. (seq.times and text.number(", %.3g s", seq.times[index]) or "")
     end
-    given.unit = given.unit or seq.unit
+    given.unit = given.unit or seq.unit and wording.unit(seq.unit)
     if not frame then
       return sheet_of(frames, name_of, given)
     end

@@ -2,6 +2,7 @@
 local api = require "thermolua.api"
 local html = require "thermolua.report.html"
 local text = require "thermolua.text"
+local wording = require "thermolua.sequence.wording"
 
 local tl = api.public
 
@@ -87,7 +88,7 @@ end
 ---@param seq tl.Sequence
 ---@return tl.Figure
 local function curves_of(id, curve, seq)
-  local unit = seq.unit and (" (%s)"):format(seq.unit == "C" and "°C" or seq.unit) or ""
+  local unit = seq.unit and (" (%s)"):format(wording.unit(seq.unit)) or ""
   local rises = seq.prepared ~= nil and seq.prepared.cold_frames > 0
   local log_time = curve.times ~= nil and curve.times[1] > 0
   local cooling = tl.plot.line({

@@ -55,7 +55,7 @@ end
 ---@return tl.Inspection
 ---@return tl.Detection
 local function inspect(seq, given)
-  local folder = given.out:gsub("/*$", "/", 1)
+  local folder = files.join(given.out, "")
   if given.labels then
     images.check_overlay(given.labels, seq.frames, "labels")
     core.labelled_defects(given.labels)

@@ -23,8 +23,10 @@ local inspection = {}
 ---@param record tl.Inspection
 ---@return string
 function inspection.verdict(record)
-  local count = #record.defects
-  return ("%s indication%s found"):format(count == 0 and "No" or count, count > 1 and "s" or "")
+  if #record.defects > 0 then
+    return text.counted(#record.defects, "indication") .. " found"
+  end
+  return record.info.inconclusive and "Inconclusive: nothing found" or "No indication found"
 end
 
 local Inspection = topic.class {
@@ -88,7 +90,7 @@ local function parse(source, name)
   if not fields then
     error(problem, 0)
   end
-  for _, key in ipairs { "defects", "input", "options", "health" } do
+  for _, key in ipairs { "defects", "info", "input", "options", "health" } do
     types.check(types.table, fields[key], ("%s: its field '%s'"):format(name, key))
   end
   for _, tables in ipairs { fields.defects, fields } do

@@ -42,7 +42,8 @@ local function header(record)
       verdict[#verdict + 1] = html.note("Note: " .. note)
     end
   end
-  local class = #record.defects > 0 and "verdict indications" or "verdict"
+  local sound = #record.defects == 0 and not record.info.inconclusive
+  local class = sound and "verdict sound" or "verdict"
   return html.wrap("header", {
     html.text('p class="kind"', "Flash thermography inspection, " .. record.created:sub(1, 10)),
     html.text("h1", record.input.name),

@@ -12,8 +12,8 @@ h3 { font-size: 1em; margin: 1em 0 .1em; }
 h2, h3, h2 + .note, h3 + .note, caption { break-after: avoid; }
 p { margin: .4em 0; overflow-wrap: anywhere; }
 .note, .kind { color: var(--muted); font-size: .9em; }
-.verdict { border-left: 4px solid #009e73; background: #f1f8f5; padding: .5em 1em; }
-.verdict.indications { border-color: #d55e00; background: #fcf4ee; }
+.verdict { border-left: 4px solid #d55e00; background: #fcf4ee; padding: .5em 1em; }
+.verdict.sound { border-color: #009e73; background: #f1f8f5; }
 .verdict strong { font-size: 1.2em; }
 img { display: block; max-width: 100%; margin: .4em auto; break-inside: avoid; }
 .wide { overflow-x: auto; }

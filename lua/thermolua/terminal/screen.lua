@@ -81,11 +81,7 @@ end
 ---@param words string
 ---@return string
 function Screen:fit(words)
-  local line = text.line(words)
-  if utf8.len(line) <= self.columns then
-    return line
-  end
-  return line:sub(1, utf8.offset(line, self.columns - 2) - 1) .. "..."
+  return text.cut(words, self.columns)
 end
 
 ---@param line string

@@ -160,6 +160,10 @@ describe("a tensor", function()
     assert.equal(5, v:matmul(v))
   end)
 
+  it("counts from 1", function()
+    assert.same({ 1, 2, 3 }, tl.arange(3):totable())
+  end)
+
   it("concatenates along any axis", function()
     local a, b = tl.tensor { { 1, 2 } }, tl.tensor({ { 3, 4 } }, "float32")
     assert.same({ { 1, 2 }, { 3, 4 } }, tl.concat({ a, b }):totable())

@@ -46,8 +46,7 @@ describe("a generative method", function()
 
   for _, base in ipairs { "pct", "kpct", "mlt" } do
     it("is " .. base .. " of the real and the generated frames", function()
-      local result =
-        tl["g" .. base](seq, { gan = gan, generated = 10, components = 3, noise = 0 })
+      local result = tl["g" .. base](seq, { gan = gan, generated = 10, components = 3, noise = 0 })
       local all = tl.sequence(tl.concat { seq.frames, gan:generate(10) })
       local expected = tl[base](all, { components = 3, prepare = false })
       support.assert_close(expected.images, result.images, 0.01)
@@ -73,14 +72,17 @@ describe("a generative method", function()
     assert.near(0, support.correlation(noise, real), 0.05)
   end)
 
-  it("adds that noise in GKPCT and GMLT, and only where the real frames' graph follows time", function()
-    local scrambled = tl.sequence(tl.randn(seq.frames:shape()))
-    assert.equal(1.5, tl.gmlt(seq, { gan = gan }).options.noise)
-    assert.equal(1, tl.gkpct(seq, { gan = gan }).options.noise)
-    assert.equal(0, tl.gmlt(scrambled, { gan = gan }).options.noise)
-    assert.equal(0, tl.gpct(seq, { gan = gan }).options.noise)
-    assert.equal(0, tl.gmlt(seq, { recipe = "gmlt", steps = 2, width = 1 }).options.noise)
-  end)
+  it(
+    "adds that noise in GKPCT and GMLT, and only where the real frames' graph follows time",
+    function()
+      local scrambled = tl.sequence(tl.randn(seq.frames:shape()))
+      assert.equal(1.5, tl.gmlt(seq, { gan = gan }).options.noise)
+      assert.equal(1, tl.gkpct(seq, { gan = gan }).options.noise)
+      assert.equal(0, tl.gmlt(scrambled, { gan = gan }).options.noise)
+      assert.equal(0, tl.gpct(seq, { gan = gan }).options.noise)
+      assert.equal(0, tl.gmlt(seq, { recipe = "gmlt", steps = 2, width = 1 }).options.noise)
+    end
+  )
 
   it("is its base method with no generated frames", function()
     assert.equal(1, tl.gmlt(seq, { generated = 0 }).images:eq(tl.mlt(seq).images):min())

@@ -72,7 +72,7 @@ function recording.overlay(path, seq)
   end
   local image = tl.read_labels(path)
   local fits, outcome = pcall(seq.align, seq, image)
-  return fits and outcome or errors.raise("%s: %s", path, catalog.cause(outcome))
+  return fits and outcome or errors.raise("%s: %s", path, catalog.cause(tostring(outcome)))
 end
 
 ---@param given table<string, any>

@@ -97,7 +97,10 @@ local layer = tl.nn.linear(3, 2)
 local y = layer:forward(tl.randn { 4, 3 })
 print(layer:backward(2 * y), layer.weight_gradient)]],
   run = function(self, gradient)
-    local latest = self.latest or errors.raise "there is no forward pass to go back through"
+    local latest = self.latest
+    if not latest then
+      return errors.raise "there is no forward pass to go back through"
+    end
     local expected, found = errors.shape(latest.shape), errors.shape(gradient:shape())
     if expected ~= found then
       errors.raise("the gradient must have the output's shape %s, got %s", expected, found)

@@ -8,6 +8,7 @@ local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
 local figures = require "thermolua.plot.figure"
 local options = require "thermolua.api.options"
+local tl = require("thermolua.api").public
 local types = require "thermolua.api.types"
 
 local topic = api.topic "plots"
@@ -73,16 +74,6 @@ local function as_tensor(numbers)
   return core.is_tensor(numbers) and numbers:to "float64" or core.from_table(numbers, "float64")
 end
 
----@param count integer
----@return tl.Tensor
-local function counting(count)
-  local numbers = core.zeros({ count }, "float64")
-  for index = 1, count do
-    numbers[index] = index
-  end
-  return numbers
-end
-
 ---@param list table[]
 local function check_sizes(list)
   local points, labels = 0, 0
@@ -120,7 +111,7 @@ local function new_series(given, index)
   end
   local y, spread = as_tensor(given.y), given.spread and as_tensor(given.spread)
   return {
-    x = given.x and as_tensor(given.x) or counting(count),
+    x = given.x and as_tensor(given.x) or tl.arange(count),
     y = y,
     low = spread and y - spread,
     high = spread and y + spread,

@@ -5,7 +5,7 @@ local errors = require "thermolua.api.errors"
 local options = require "thermolua.api.options"
 local rectangle = require "thermolua.rectangle"
 local sequence = require "thermolua.sequence"
-local series = require "thermolua.sequence.series"
+local tl = require("thermolua.api").public
 local types = require "thermolua.api.types"
 local wording = require "thermolua.sequence.wording"
 
@@ -19,12 +19,6 @@ local POINT = options.record {
 local function value_label(seq)
   local name = seq.prepared and seq.prepared.cold_frames > 0 and "rise" or "value"
   return seq.unit and ("%s (%s)"):format(name, wording.unit(seq.unit)) or name
-end
-
----@param count integer
----@return tl.Tensor numbers 1, 2, ... count
-local function counting(count)
-  return core.from_table(series.where(count, tonumber), "float64")
 end
 
 sequence.define {
@@ -45,7 +39,7 @@ sequence.define {
     local pixels = rectangle.view(seq.frames, square):to "float64"
     local since_flash = seq.prepared and seq.prepared.flash
     return Curve.new {
-      x = seq.times and seq.times:clone() or counting(count),
+      x = seq.times and seq.times:clone() or tl.arange(count),
       y = pixels:reshape({ count, square.width * square.height }):mean(2),
       x_label = not seq.times and "frame"
         or since_flash and "time since the flash (s)"
@@ -105,7 +99,7 @@ sequence.define {
     local across, down = to.x - from.x, to.y - from.y
     local length = math.sqrt(across ^ 2 + down ^ 2)
     local steps = math.ceil(length)
-    local x, y = counting(steps + 1), core.zeros({ steps + 1 }, "float64")
+    local x, y = tl.arange(steps + 1), core.zeros({ steps + 1 }, "float64")
     for step = 0, steps do
       local share = step / math.max(steps, 1)
       y[step + 1] = between(from.y + share * down, function(row)

@@ -3,6 +3,7 @@ local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
 local text = require "thermolua.text"
 local timing = require "thermolua.sequence.timing"
+local tl = require("thermolua.api").public
 local topic = require("thermolua.api").topic "recordings"
 local types = require "thermolua.api.types"
 local wording = require "thermolua.sequence.wording"
@@ -146,10 +147,7 @@ sequence.new = topic.define {
     if given.fps and times then
       errors.raise "give fps or times, not both"
     elseif given.fps then
-      times = core.zeros({ #frames }, "float64")
-      for index = 1, #frames do
-        times[index] = (index - 1) / given.fps
-      end
+      times = (tl.arange(#frames) - 1) / given.fps
     end
     check_parts(frames, times)
     return Sequence.new {

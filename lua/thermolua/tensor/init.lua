@@ -49,6 +49,21 @@ topic.define {
   end,
 }
 
+topic.define {
+  name = "tl.arange",
+  summary = "The vector 1, 2, ... count.",
+  arguments = { { "count", types.integer(1), "its length" } },
+  returns = { { "tl.Tensor", "a new float64 tensor" } },
+  example = "print(tl.arange(5) / 30)",
+  run = function(count)
+    local numbers = core.zeros({ count }, "float64")
+    for index = 1, count do
+      numbers[index] = index
+    end
+    return numbers
+  end,
+}
+
 ---@param parts tl.Tensor[]
 ---@param axis integer
 ---@return tl.Tensor

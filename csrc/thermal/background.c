@@ -69,9 +69,13 @@ static void sum_columns(const fit *job, const float *image, size_t order, double
     for (size_t y = 0; y < rows; y++)
         for (size_t j = 0; j <= order; j++) {
             const float *weights = job->model.weights + y * cols, factor = job->down[j * rows + y];
-            for (size_t x = 0; x < cols; x++)
-                sums[j * cols + x] +=
-                    (double)factor * weights[x] * (image ? image[y * cols + x] : 1);
+            double *row = sums + j * cols;
+            if (image) /* outside the loop, or that would not be vectorised */
+                for (size_t x = 0; x < cols; x++)
+                    row[x] += (double)factor * weights[x] * image[y * cols + x];
+            else
+                for (size_t x = 0; x < cols; x++)
+                    row[x] += (double)factor * weights[x];
         }
 }
 

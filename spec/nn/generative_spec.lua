@@ -72,17 +72,14 @@ describe("a generative method", function()
     assert.near(0, support.correlation(noise, real), 0.05)
   end)
 
-  it(
-    "adds that noise in GKPCT and GMLT, and only where the real frames' graph follows time",
-    function()
-      local scrambled = tl.sequence(tl.randn(seq.frames:shape()))
-      assert.equal(1.5, tl.gmlt(seq, { gan = gan }).options.noise)
-      assert.equal(1, tl.gkpct(seq, { gan = gan }).options.noise)
-      assert.equal(0, tl.gmlt(scrambled, { gan = gan }).options.noise)
-      assert.equal(0, tl.gpct(seq, { gan = gan }).options.noise)
-      assert.equal(0, tl.gmlt(seq, { recipe = "gmlt", steps = 2, width = 1 }).options.noise)
-    end
-  )
+  it("adds that noise in GKPCT and GMLT, where the frames line up in time", function()
+    local scrambled = tl.sequence(tl.randn(seq.frames:shape()))
+    assert.equal(1.5, tl.gmlt(seq, { gan = gan }).options.noise)
+    assert.equal(1, tl.gkpct(seq, { gan = gan }).options.noise)
+    assert.equal(0, tl.gmlt(scrambled, { gan = gan }).options.noise)
+    assert.equal(0, tl.gpct(seq, { gan = gan }).options.noise)
+    assert.equal(0, tl.gmlt(seq, { recipe = "gmlt", steps = 2, width = 1 }).options.noise)
+  end)
 
   it("is its base method with no generated frames", function()
     assert.equal(1, tl.gmlt(seq, { generated = 0 }).images:eq(tl.mlt(seq).images):min())

@@ -37,7 +37,7 @@ function bench.median(values)
   return (values[(#values + 1) // 2] + values[#values // 2 + 1]) / 2
 end
 
--- Simulates the first specimen, or another preset, with `rows` x `cols` pixels, and saves it as frames.npy.
+-- Simulates a preset, by default specimen1, at this size, and saves it as frames.npy.
 function bench.save_plate(folder, frames, rows, cols, preset)
   local design = { frames = frames, rows = rows, cols = cols, cold_frames = 0 }
   design.preset = preset or "specimen1"

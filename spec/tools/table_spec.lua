@@ -16,8 +16,6 @@ local function one_cell(value)
 end
 
 describe("text", function()
-  local text = require "thermolua.text"
-
   it("counts, and cuts a line between characters", function()
     assert.same({ "1 unit", "0 units" }, { text.counted(1, "unit"), text.counted(0, "unit") })
     assert.same(

@@ -11,10 +11,10 @@ local LEAST_CHANGE = 1.2
 local UNEVENNESS = {
   crowded = "the part is not uniform: much of it cools unlike the rest, so what keeps least heat "
     .. "was taken as sound. Check the map, since faint defects may be missed",
-  gradual = "the part is not uniform: its cooling changes gradually, which was taken as background. "
-    .. "A very wide defect could look the same, so the search is unreliable there",
-  mottled = "the part is not uniform: it cools in faint patches all over, which were taken as noise. "
-    .. "Many faint defects would look the same, so the search is unreliable",
+  gradual = "the part is not uniform: its cooling changes gradually, which was taken as "
+    .. "background. A very wide defect could look the same, so the search is unreliable there",
+  mottled = "the part is not uniform: it cools in faint patches all over, which were taken as "
+    .. "noise. Many faint defects would look the same, so the search is unreliable",
 }
 
 ---@param part tl.Tensor
@@ -43,10 +43,9 @@ local function is_still(frames)
 end
 
 ---Why finding nothing says little, if it does.
----@param found table from the search
 ---@param frames? tl.Tensor nil where a method's images were searched
 ---@return string?
-local function doubt_of_all_clear(found, frames)
+local function doubt_of_all_clear(frames)
   if not frames then
     return "a method's images do not tell which state is the sound one, so defects over more than "
       .. "a quarter of the part can be missed; give the recording"
@@ -67,7 +66,7 @@ function doubts.record(found, frames, masked)
     notes[1] = "less than half of the part looks sound, so faint defects may be missed"
   end
   if #found.defects == 0 then
-    notes[#notes + 1] = doubt_of_all_clear(found, frames)
+    notes[#notes + 1] = doubt_of_all_clear(frames)
   end
   info.notes, info.inconclusive = notes, #found.defects == 0 and #notes > 0
 

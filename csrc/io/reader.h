@@ -35,6 +35,9 @@ typedef struct {
     char decimal;           /* text: '.' or ','; 0 to detect it */
     tl_numbering numbering; /* text */
     size_t frame_rows;      /* text: the height of a frame; 0 to detect it */
+    size_t frame_cols;      /* text: its width; 0 for that of the table */
+    size_t skip_lines;      /* text: how many lines at the top are no rows, whatever they hold */
+    bool alone;             /* text: the file is all of the recording, and not one of a series */
     const char *variable;   /* MATLAB: which to take; NULL for the only candidate */
     bool counts;            /* FLIR: do not convert to temperature */
     tl_scene scene;

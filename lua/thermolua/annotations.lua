@@ -591,6 +591,8 @@ function tl.linspace(first, last, count, dtype) end
 ---@field decimal? "."|"," # text: the decimal mark, if it is not to be detected
 ---@field numbering? "none"|"top"|"left"|"both" # text: the edges of the table that number its columns or rows, if that is not to be detected
 ---@field frame_rows? integer # text: how many rows make a frame, if that is not to be detected
+---@field frame_shape? integer[] # text: the rows and columns of a frame, also if a line holds one
+---@field skip_lines? integer # text: how many lines at the top are no rows of the table
 ---@field raw_shape? integer[] # takes the file as bare numbers, in frames of { rows, cols }
 ---@field raw_type? "uint8"|"uint16"|"uint32"|"uint64"|"int8"|"int16"|"int32"|"int64"|"float32"|"float64" # of the bare numbers
 ---@field raw_big_endian? boolean # the bare numbers have their highest byte first
@@ -1135,7 +1137,7 @@ function tl.randn(shape, options) end
 ---@field frames? integer[] # the first and last frame to read
 ---@field step? integer # reads every step-th frame; fps stays that of the file (default 1)
 ---@field crop? { x?: integer, y?: integer, width?: integer, height?: integer } # the rectangle to read: x, y, width, height
----@field pattern? string # the files to take from a folder, such as "frame_*.csv"
+---@field pattern? string # the files to take of a folder or list, such as "frame_*.csv"
 ---@field scale? number # multiplies the stored values, as 0.04 does for FLIR's linear TIFF
 ---@field offset? number # is added after the scale, such as -273.15
 ---@field variable? string # MATLAB: the array to take, such as "result.cube"
@@ -1143,6 +1145,8 @@ function tl.randn(shape, options) end
 ---@field decimal? "."|"," # text: the decimal mark, if it is not to be detected
 ---@field numbering? "none"|"top"|"left"|"both" # text: the edges of the table that number its columns or rows, if that is not to be detected
 ---@field frame_rows? integer # text: how many rows make a frame, if that is not to be detected
+---@field frame_shape? integer[] # text: the rows and columns of a frame, also if a line holds one
+---@field skip_lines? integer # text: how many lines at the top are no rows of the table
 ---@field raw_shape? integer[] # takes the file as bare numbers, in frames of { rows, cols }
 ---@field raw_type? "uint8"|"uint16"|"uint32"|"uint64"|"int8"|"int16"|"int32"|"int64"|"float32"|"float64" # of the bare numbers
 ---@field raw_big_endian? boolean # the bare numbers have their highest byte first

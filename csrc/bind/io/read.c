@@ -52,6 +52,9 @@ static tl_read_options check_options(lua_State *L) {
         options.numbering =
             TL_NUMBERING_NONE + tl_field_choice(L, OPTIONS, "numbering", numberings);
     options.frame_rows = optional_size(L, "frame_rows", 0);
+    options.frame_cols = optional_size(L, "frame_cols", 0);
+    options.skip_lines = optional_size(L, "skip_lines", 0);
+    options.alone = tl_field_boolean(L, OPTIONS, "alone");
     options.variable = optional_string(L, "variable", NULL);
     options.counts = tl_field_boolean(L, OPTIONS, "counts");
     options.scene =

@@ -186,4 +186,41 @@ function folder.frames(path, settings, notes)
   return paths
 end
 
+---The order in which to read a list of files: as given, unless a shell's * has plainly sorted them
+---as text.
+---@param paths string[]
+---@param notes string[]
+---@return string[]
+local function in_order(paths, notes)
+  local series, place = names.series(paths[1]), paths[1]:match "^.*/"
+  for _, path in ipairs(paths) do
+    if names.series(path) ~= series or path:match "^.*/" ~= place then
+      notes[#notes + 1] = ("the files are not one series: %s is unlike %s"):format(path, paths[1])
+      return paths
+    end
+  end
+  local sorted = names.sorted(paths)
+  if table.concat(sorted, "\0") == table.concat(paths, "\0") then
+    return paths
+  elseif names.in_alphabetical_order(paths) then
+    notes[#notes + 1] =
+      "the files came in alphabetical order, and were put in that of their numbers"
+    return sorted
+  end
+  notes[#notes + 1] = "the files were read in the order given, which is not that of their numbers"
+  return paths
+end
+
+---@param named string|string[] a file, a folder or a list of files
+---@param settings table
+---@param notes string[]
+---@return string[]
+function folder.paths(named, settings, notes)
+  if type(named) == "table" then
+    return in_order(named, notes)
+  end
+  return lfs.attributes(named, "mode") == "directory" and folder.frames(named, settings, notes)
+    or { named }
+end
+
 return folder

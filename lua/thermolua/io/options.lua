@@ -28,7 +28,11 @@ local RANGE = positions_where("{ first, last } or { first }, counted from 1", fu
   return #list == 1 or (#list == 2 and list[1] <= list[2])
 end)
 
-local FRAME_SHAPE = positions_where("{ rows, cols } or { frames, rows, cols }", function(list)
+local FRAME_SHAPE = positions_where("{ rows, cols }", function(list)
+  return #list == 2
+end)
+
+local RAW_SHAPE = positions_where("{ rows, cols } or { frames, rows, cols }", function(list)
   return #list == 2 or #list == 3
 end)
 
@@ -62,7 +66,9 @@ local LAYOUT = {
     "text: the edges of the table that number its columns or rows, if that is not to be detected",
   },
   { "frame_rows", POSITION, "text: how many rows make a frame, if that is not to be detected" },
-  { "raw_shape", FRAME_SHAPE, "takes the file as bare numbers, in frames of { rows, cols }" },
+  { "frame_shape", FRAME_SHAPE, "text: the rows and columns of a frame, also if a line holds one" },
+  { "skip_lines", types.integer(0), "text: how many lines at the top are no rows of the table" },
+  { "raw_shape", RAW_SHAPE, "takes the file as bare numbers, in frames of { rows, cols }" },
   { "raw_type", RAW_TYPE, "of the bare numbers" },
   { "raw_big_endian", types.boolean, "the bare numbers have their highest byte first" },
   { "raw_header_bytes", types.integer(0), "to skip before the bare numbers" },
@@ -75,7 +81,7 @@ local SELECTION = {
   { "frames", RANGE, "the first and last frame to read" },
   { "step", POSITION, "reads every step-th frame; fps stays that of the file", default = 1 },
   { "crop", rectangle.type, "the rectangle to read: x, y, width, height" },
-  { "pattern", types.string, 'the files to take from a folder, such as "frame_*.csv"' },
+  { "pattern", types.string, 'the files to take of a folder or list, such as "frame_*.csv"' },
   { "scale", SCALE, "multiplies the stored values, as 0.04 does for FLIR's linear TIFF" },
   { "offset", types.number(), "is added after the scale, such as -273.15" },
 }
@@ -105,6 +111,11 @@ local io_options = {
 function io_options.for_core(given)
   local settings = options.pick(io_options.read, given)
   settings.separator = SEPARATORS[given.separator] or given.separator
+  if given.frame_shape and given.frame_rows then
+    errors.raise "give frame_rows or frame_shape, not both"
+  elseif given.frame_shape then
+    settings.frame_rows, settings.frame_cols = table.unpack(given.frame_shape)
+  end
   local shape = given.raw_shape
   if shape and given.raw_type then
     settings.raw_rows, settings.raw_cols = shape[#shape - 1], shape[#shape]

@@ -2,6 +2,7 @@
 local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
 local files = require "thermolua.util.files"
+local folder = require "thermolua.io.folder"
 local io_options = require "thermolua.io.options"
 local metadata = require "thermolua.io.metadata"
 local names = require "thermolua.io.names"
@@ -100,7 +101,7 @@ local function read(named, given)
     errors.raise "give fps or times, not both"
   end
   local settings, notes = io_options.for_core(given), {}
-  local paths = source.paths(named, settings, notes)
+  local paths = folder.paths(named, settings, notes)
   local described, count = source.describe(paths, settings, notes)
   local model, range = described[1], given.frames or {}
   check_is_recording(model, given)

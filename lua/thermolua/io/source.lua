@@ -1,10 +1,7 @@
--- Turns the paths that the caller gives into a list of files, with the frames to read from each.
+-- Describes the files of a recording, and works out the frames to read from each.
 local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
-local folder = require "thermolua.io.folder"
-local lfs = require "lfs"
 local metadata = require "thermolua.io.metadata"
-local names = require "thermolua.io.names"
 local progress = require "thermolua.api.progress"
 local rectangle = require "thermolua.util.rectangle"
 
@@ -24,51 +21,18 @@ local source = {}
 
 local FILES_AT_ONCE = 64
 
----The order in which to read a list of files: as given, unless a shell's * has plainly sorted them
----as text.
----@param paths string[]
----@param notes string[]
----@return string[]
-local function in_order(paths, notes)
-  local series, place = names.series(paths[1]), paths[1]:match "^.*/"
-  for _, path in ipairs(paths) do
-    if names.series(path) ~= series or path:match "^.*/" ~= place then
-      notes[#notes + 1] = ("the files are not one series: %s is unlike %s"):format(path, paths[1])
-      return paths
-    end
-  end
-  local sorted = names.sorted(paths)
-  if table.concat(sorted, "\0") == table.concat(paths, "\0") then
-    return paths
-  elseif names.in_alphabetical_order(paths) then
-    notes[#notes + 1] =
-      "the files came in alphabetical order, and were put in that of their numbers"
-    return sorted
-  end
-  notes[#notes + 1] = "the files were read in the order given, which is not that of their numbers"
-  return paths
-end
-
----@param named string|string[] a file, a folder or a list of files
----@param settings table
----@param notes string[]
----@return string[]
-function source.paths(named, settings, notes)
-  if type(named) == "table" then
-    return in_order(named, notes)
-  end
-  return lfs.attributes(named, "mode") == "directory" and folder.frames(named, settings, notes)
-    or { named }
-end
-
 ---@param file tl.SourceFile
 ---@param model tl.SourceFile
----@param shape? integer[] raw_shape
-local function check_file(file, model, shape)
+---@param settings table
+local function check_file(file, model, settings)
+  local shape, rows, cols = settings.raw_shape, settings.frame_rows, settings.frame_cols
   if file.problem then
     errors.raise("%s: %s", file.path, file.problem)
   elseif shape and #shape == 3 and shape[1] ~= file.frames then
     errors.raise("%s: raw_shape has %d frames, and the file %d", file.path, shape[1], file.frames)
+  elseif cols and (file.rows ~= rows or file.cols ~= cols) then
+    local cause = "%s: frame_shape lays out text only, and these frames have the shape %s"
+    errors.raise(cause, file.path, errors.shape { file.rows, file.cols })
   elseif file.rows ~= model.rows or file.cols ~= model.cols then
     local expected = ("%d x %d pixels, as in %s"):format(model.cols, model.rows, model.path)
     errors.raise("%s: expected %s, got %d x %d", file.path, expected, file.cols, file.rows)
@@ -86,6 +50,7 @@ end
 ---@return integer frames that were counted
 function source.describe(paths, settings, notes)
   local files, frames = {}, 0
+  settings.alone = #paths == 1
   settings.frame_limit = settings.frames and settings.frames[2]
   for first = 1, #paths, FILES_AT_ONCE do
     local batch = {}
@@ -100,7 +65,7 @@ function source.describe(paths, settings, notes)
         break
       end
       metadata.apply(file)
-      check_file(file, files[1] or file, settings.raw_shape)
+      check_file(file, files[1] or file, settings)
       files[#files + 1], frames = file, frames + file.frames
       if frames >= (settings.frame_limit or math.huge) then
         return files, frames

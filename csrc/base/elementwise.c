@@ -2,13 +2,21 @@
 
 #include <math.h>
 
+#include "base/items.h"
 #include "base/parallel.h"
 #include "base/random.h"
 #include "base/size.h"
 
-enum { CHUNK = 4096 }; /* items per task: two chunks of doubles stay in the first-level cache */
+/* Items: a few chunks stay in the first-level cache, and a task is worth handing to a thread. */
+enum { CHUNK = 4096, TASK = 8 * CHUNK };
 
-typedef struct {
+typedef union {
+    float narrow[CHUNK];
+    double wide[CHUNK];
+} chunk_room;
+
+typedef struct elementwise_job {
+    void (*work)(const struct elementwise_job *job, size_t chunk);
     int operation;
     const tl_tensor *condition, *a, *b, *out;
     uint64_t seed;
@@ -23,116 +31,85 @@ static size_t chunk_count(const tl_tensor *t) {
     return tl_size_blocks(tl_shape_count(t->shape), CHUNK);
 }
 
-/* Each operation has a loop of its own, which the compiler can vectorise. */
-#define EACH(result)                                                                               \
-    for (size_t i = 0; i < count; i++)                                                             \
-        a[i] = (result);                                                                           \
-    break
-
-static void apply_unary(tl_unary operation, double *a, size_t count) {
-    switch (operation) {
-    case TL_COPY: break;
-    case TL_NEGATE: EACH(-a[i]);
-    case TL_ABS: EACH(fabs(a[i]));
-    case TL_SIGN: EACH(a[i] > 0 ? 1 : a[i] < 0 ? -1 : a[i]);
-    case TL_EXP: EACH(exp(a[i]));
-    case TL_LOG: EACH(log(a[i]));
-    case TL_LOG10: EACH(log10(a[i]));
-    case TL_SQRT: EACH(sqrt(a[i]));
-    case TL_SIN: EACH(sin(a[i]));
-    case TL_COS: EACH(cos(a[i]));
-    case TL_TAN: EACH(tan(a[i]));
-    case TL_TANH: EACH(tanh(a[i]));
-    case TL_FLOOR: EACH(floor(a[i]));
-    case TL_CEIL: EACH(ceil(a[i]));
-    case TL_ROUND: EACH(rint(a[i]));
-    case TL_IS_FINITE: EACH(isfinite(a[i]) ? 1 : 0);
-    case TL_IS_NAN: EACH(isnan(a[i]) ? 1 : 0);
-    }
-}
-
-static double modulo(double a, double b) {
-    const double rest = fmod(a, b);
-    return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
-}
-
-static void apply_binary(tl_binary operation, double *restrict a, const double *b, size_t count) {
-    switch (operation) {
-    case TL_ADD: EACH(a[i] + b[i]);
-    case TL_SUBTRACT: EACH(a[i] - b[i]);
-    case TL_MULTIPLY: EACH(a[i] * b[i]);
-    case TL_DIVIDE: EACH(a[i] / b[i]);
-    case TL_MODULO: EACH(modulo(a[i], b[i]));
-    case TL_POWER: EACH(b[i] == 2 ? a[i] * a[i] : pow(a[i], b[i]));
-    case TL_ATAN2: EACH(atan2(a[i], b[i]));
-    case TL_MAXIMUM: EACH(a[i] >= b[i] || isnan(a[i]) ? a[i] : b[i]);
-    case TL_MINIMUM: EACH(a[i] <= b[i] || isnan(a[i]) ? a[i] : b[i]);
-    case TL_GREATER: EACH(a[i] > b[i]);
-    case TL_GREATER_EQUAL: EACH(a[i] >= b[i]);
-    case TL_LESS: EACH(a[i] < b[i]);
-    case TL_LESS_EQUAL: EACH(a[i] <= b[i]);
-    case TL_EQUAL: EACH(a[i] == b[i]);
-    case TL_NOT_EQUAL: EACH(a[i] != b[i]);
-    }
-}
-
-static void map_chunk(void *argument, size_t chunk, size_t worker) {
+static void run_task(void *argument, size_t task, size_t worker) {
     (void)worker;
     const elementwise_job *job = argument;
+    const size_t end = tl_size_min(chunk_count(job->out), (task + 1) * (TASK / CHUNK));
+    for (size_t chunk = task * (TASK / CHUNK); chunk < end; chunk++)
+        job->work(job, chunk);
+}
+
+static tl_status run(tl_context *ctx, elementwise_job job) {
+    return tl_parallel(ctx, tl_size_blocks(tl_shape_count(job.out->shape), TASK), run_task, &job);
+}
+
+/* An operand's chunk in the type of the output. */
+static const void *operand(const elementwise_job *job, const tl_tensor *t, size_t chunk,
+                           chunk_room *room) {
+    return tl_tensor_items(t, chunk * CHUNK, chunk_length(t, chunk), job->out->dtype, room);
+}
+
+static void *result(const elementwise_job *job, size_t chunk) {
+    return (char *)job->out->data + chunk * CHUNK * tl_dtype_size(job->out->dtype);
+}
+
+static void copy_chunk(const elementwise_job *job, size_t chunk) {
     const size_t length = chunk_length(job->out, chunk);
-    if (job->operation == TL_COPY && tl_tensor_copy_runs(job->a, job->out, chunk * CHUNK, length))
+    if (tl_tensor_copy_runs(job->a, job->out, chunk * CHUNK, length))
         return;
     double x[CHUNK];
     tl_tensor_read(job->a, chunk * CHUNK, length, x);
-    apply_unary(job->operation, x, length);
     tl_tensor_write(job->out, chunk * CHUNK, length, x);
+}
+
+static void map_chunk(const elementwise_job *job, size_t chunk) {
+    chunk_room x;
+    tl_items()->map(job->operation, job->out->dtype, operand(job, job->a, chunk, &x),
+                    result(job, chunk), chunk_length(job->out, chunk));
 }
 
 tl_status tl_tensor_map(tl_context *ctx, tl_unary operation, const tl_tensor *x,
                         const tl_tensor *out) {
-    elementwise_job job = {.operation = operation, .a = x, .out = out};
-    return tl_parallel(ctx, chunk_count(out), map_chunk, &job);
+    return run(ctx, (elementwise_job){.work = operation == TL_COPY ? copy_chunk : map_chunk,
+                                      .operation = operation,
+                                      .a = x,
+                                      .out = out});
 }
 
-static void combine_chunk(void *argument, size_t chunk, size_t worker) {
-    (void)worker;
-    const elementwise_job *job = argument;
-    const size_t length = chunk_length(job->out, chunk);
-    double a[CHUNK], b[CHUNK];
-    tl_tensor_read(job->a, chunk * CHUNK, length, a);
-    tl_tensor_read(job->b, chunk * CHUNK, length, b);
-    apply_binary(job->operation, a, b, length);
-    tl_tensor_write(job->out, chunk * CHUNK, length, a);
+static void combine_chunk(const elementwise_job *job, size_t chunk) {
+    chunk_room a, b;
+    tl_items()->combine(job->operation, job->out->dtype, operand(job, job->a, chunk, &a),
+                        operand(job, job->b, chunk, &b), result(job, chunk),
+                        chunk_length(job->out, chunk));
 }
 
 tl_status tl_tensor_combine(tl_context *ctx, tl_binary operation, const tl_tensor *a,
                             const tl_tensor *b, const tl_tensor *out) {
-    elementwise_job job = {.operation = operation, .a = a, .b = b, .out = out};
-    return tl_parallel(ctx, chunk_count(out), combine_chunk, &job);
+    return run(ctx, (elementwise_job){
+                        .work = combine_chunk, .operation = operation, .a = a, .b = b, .out = out});
 }
 
-static void where_chunk(void *argument, size_t chunk, size_t worker) {
-    (void)worker;
-    const elementwise_job *job = argument;
+static void where_chunk(const elementwise_job *job, size_t chunk) {
     const size_t length = chunk_length(job->out, chunk);
-    double condition[CHUNK], a[CHUNK], b[CHUNK];
-    tl_tensor_read(job->condition, chunk * CHUNK, length, condition);
-    tl_tensor_read(job->a, chunk * CHUNK, length, a);
-    tl_tensor_read(job->b, chunk * CHUNK, length, b);
-    for (size_t i = 0; i < length; i++)
-        a[i] = condition[i] != 0 ? a[i] : b[i];
-    tl_tensor_write(job->out, chunk * CHUNK, length, a);
+    chunk_room rooms[3];
+    const void *condition = operand(job, job->condition, chunk, &rooms[0]);
+    if (job->condition->dtype == TL_FLOAT64 && job->out->dtype == TL_FLOAT32) {
+        /* Rounding would make 0 of the least values. */
+        tl_tensor_read(job->condition, chunk * CHUNK, length, rooms[1].wide);
+        for (size_t i = 0; i < length; i++)
+            rooms[0].narrow[i] = rooms[1].wide[i] != 0;
+    }
+    tl_items()->where(job->out->dtype, condition, operand(job, job->a, chunk, &rooms[1]),
+                      operand(job, job->b, chunk, &rooms[2]), result(job, chunk), length);
 }
 
 tl_status tl_tensor_where(tl_context *ctx, const tl_tensor *condition, const tl_tensor *a,
                           const tl_tensor *b, const tl_tensor *out) {
-    elementwise_job job = {.condition = condition, .a = a, .b = b, .out = out};
-    return tl_parallel(ctx, chunk_count(out), where_chunk, &job);
+    return run(ctx, (elementwise_job){
+                        .work = where_chunk, .condition = condition, .a = a, .b = b, .out = out});
 }
 
-static void fill_random_chunk(void *argument, size_t chunk, size_t worker) {
-    (void)worker;
-    const elementwise_job *job = argument;
+static void fill_random_chunk(const elementwise_job *job, size_t chunk) {
     const size_t length = chunk_length(job->out, chunk);
     tl_random random = tl_random_start(job->seed, chunk);
     double x[CHUNK];
@@ -142,8 +119,9 @@ static void fill_random_chunk(void *argument, size_t chunk, size_t worker) {
 }
 
 tl_status tl_tensor_fill_normal(tl_context *ctx, uint64_t seed, const tl_tensor *out) {
-    elementwise_job job = {.out = out, .seed = seed, .draw = tl_random_normal};
-    return tl_parallel(ctx, chunk_count(out), fill_random_chunk, &job);
+    return run(ctx,
+               (elementwise_job){
+                   .work = fill_random_chunk, .out = out, .seed = seed, .draw = tl_random_normal});
 }
 
 /* With only the 24 bits that float32 holds, since more could round up to 1. */
@@ -152,9 +130,9 @@ static double narrow_uniform(tl_random *random) {
 }
 
 tl_status tl_tensor_fill_uniform(tl_context *ctx, uint64_t seed, const tl_tensor *out) {
-    elementwise_job job = {.out = out, .seed = seed};
+    elementwise_job job = {.work = fill_random_chunk, .out = out, .seed = seed};
     job.draw = out->dtype == TL_FLOAT32 ? narrow_uniform : tl_random_uniform;
-    return tl_parallel(ctx, chunk_count(out), fill_random_chunk, &job);
+    return run(ctx, job);
 }
 
 /* The indices of an item along each axis, counted from 1 as in Lua. */

@@ -1,5 +1,6 @@
 /* Item-by-item arithmetic on tensors of one shape, of any strides and types. It is done in
- * float64 and rounded once. The output must not overlap an input. */
+ * float64 and rounded once. The output must not overlap an input. Unless it is a copy or random, it
+ * is dense, and of no narrower a type than a and b or x. */
 #pragma once
 
 #include <stdint.h>

@@ -18,8 +18,13 @@ tl_status tl_tensor_take(tl_context *ctx, const tl_tensor *t, size_t axis, const
     char *to = out->data;
     for (size_t block = 0; block < blocks; block++, from += length * slice_bytes)
         for (size_t k = 0; k < count; k++, to += slice_bytes) {
-            memcpy(to, from + ((size_t)places[k] - 1) * slice_bytes, slice_bytes);
-            TL_TRY(tl_poll(ctx));
+            const char *slice = from + (size_t)((ptrdiff_t)places[k] - 1) * slice_bytes;
+            if (slice_bytes == sizeof(float)) { /* with a constant size, it is no call */
+                memcpy(to, slice, sizeof(float));
+            } else {
+                memcpy(to, slice, slice_bytes);
+                TL_TRY(tl_poll(ctx));
+            }
         }
     return TL_OK;
 }

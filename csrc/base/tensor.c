@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/items.h"
 #include "base/size.h"
 
 tl_shape_name tl_shape_text(tl_shape shape) {
@@ -110,31 +111,36 @@ tl_tensor tl_tensor_select(const tl_tensor *t, size_t axis, size_t index) {
     return view;
 }
 
-static size_t offset_of(const tl_tensor *t, size_t item) {
+static char *address_of(const tl_tensor *t, size_t item) {
     size_t offset = 0;
     for (size_t axis = t->shape.rank; axis-- > 0; item /= t->shape.extent[axis])
         offset += item % t->shape.extent[axis] * t->stride[axis];
-    return offset;
+    return (char *)t->data + offset * tl_dtype_size(t->dtype);
 }
 
-void tl_tensor_read(const tl_tensor *t, size_t first, size_t count, double *values) {
+static void read_as(const tl_tensor *t, size_t first, size_t count, tl_dtype dtype, char *values) {
     size_t step;
     const size_t run = even_run(t, &step), end = first + count;
     while (first < end) {
         const size_t length = tl_size_min(end - first, run - first % run);
-        const size_t offset = offset_of(t, first);
-        if (t->dtype == TL_FLOAT32 && step == 1) /* apart, so that it is vectorised */
-            for (size_t i = 0; i < length; i++)
-                values[i] = ((const float *)t->data)[offset + i];
-        else if (t->dtype == TL_FLOAT32)
-            for (size_t i = 0; i < length; i++)
-                values[i] = ((const float *)t->data)[offset + i * step];
-        else
-            for (size_t i = 0; i < length; i++)
-                values[i] = ((const double *)t->data)[offset + i * step];
+        tl_items()->convert(address_of(t, first), t->dtype, step, values, dtype, 1, length);
         first += length;
-        values += length;
+        values += length * tl_dtype_size(dtype);
     }
+}
+
+void tl_tensor_read(const tl_tensor *t, size_t first, size_t count, double *values) {
+    read_as(t, first, count, TL_FLOAT64, (char *)values);
+}
+
+const void *tl_tensor_items(const tl_tensor *t, size_t first, size_t count, tl_dtype dtype,
+                            void *room) {
+    size_t step;
+    const size_t run = even_run(t, &step);
+    if (t->dtype == dtype && step == 1 && first % run + count <= run)
+        return address_of(t, first);
+    read_as(t, first, count, dtype, room);
+    return room;
 }
 
 void tl_tensor_write(const tl_tensor *t, size_t first, size_t count, const double *values) {
@@ -142,16 +148,7 @@ void tl_tensor_write(const tl_tensor *t, size_t first, size_t count, const doubl
     const size_t run = even_run(t, &step), end = first + count;
     while (first < end) {
         const size_t length = tl_size_min(end - first, run - first % run);
-        const size_t offset = offset_of(t, first);
-        if (t->dtype == TL_FLOAT32 && step == 1)
-            for (size_t i = 0; i < length; i++)
-                ((float *)t->data)[offset + i] = (float)values[i];
-        else if (t->dtype == TL_FLOAT32)
-            for (size_t i = 0; i < length; i++)
-                ((float *)t->data)[offset + i * step] = (float)values[i];
-        else
-            for (size_t i = 0; i < length; i++)
-                ((double *)t->data)[offset + i * step] = values[i];
+        tl_items()->convert(values, TL_FLOAT64, 1, address_of(t, first), t->dtype, step, length);
         first += length;
         values += length;
     }
@@ -166,8 +163,7 @@ bool tl_tensor_copy_runs(const tl_tensor *from, const tl_tensor *to, size_t firs
     const size_t size = tl_dtype_size(to->dtype);
     for (const size_t end = first + count; first < end;) {
         const size_t length = tl_size_min(end - first, run - first % run);
-        memmove((char *)to->data + offset_of(to, first) * size,
-                (const char *)from->data + offset_of(from, first) * size, length * size);
+        memmove(address_of(to, first), address_of(from, first), length * size);
         first += length;
     }
     return true;

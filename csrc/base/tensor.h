@@ -57,6 +57,11 @@ tl_tensor tl_tensor_select(const tl_tensor *t, size_t axis, size_t index);
 void tl_tensor_read(const tl_tensor *t, size_t first, size_t count, double *values);
 void tl_tensor_write(const tl_tensor *t, size_t first, size_t count, const double *values);
 
+/* Those items side by side in a type: the tensor's own memory if they lie so there, and otherwise
+ * `room`, into which they are copied. */
+const void *tl_tensor_items(const tl_tensor *t, size_t first, size_t count, tl_dtype dtype,
+                            void *room);
+
 /* Copies those items between tensors of one shape as bytes. That takes one type, and adjacent items
  * along the last axis of both; otherwise it does nothing and returns false. */
 bool tl_tensor_copy_runs(const tl_tensor *from, const tl_tensor *to, size_t first, size_t count);

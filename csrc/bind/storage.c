@@ -2,6 +2,7 @@
 
 #include <lauxlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "base/elementwise.h"
 #include "base/memory.h"
@@ -35,10 +36,39 @@ void tl_require_memory(lua_State *L, size_t bytes) {
     }
 }
 
-void *tl_push_storage(lua_State *L, size_t bytes) {
+static size_t thread_nanoseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (size_t)now.tv_sec * 1000000000 + (size_t)now.tv_nsec;
+}
+
+/* Lua lets garbage grow in proportion to what is alive, so beside a large recording every temporary
+ * would get fresh pages, which cost far more than the arithmetic on them. Collecting sooner lets
+ * the allocator hand out the same ones again. A program with many objects is collected less often.
+ */
+static void collect_in_time(lua_State *L, size_t bytes) {
+    enum { LEAST_BYTES = 64 << 20, BYTES_PER_NANOSECOND = 16 };
+    static _Thread_local size_t made, last_nanoseconds;
+    made += bytes;
+    if (made < tl_size_max(LEAST_BYTES, BYTES_PER_NANOSECOND * last_nanoseconds) ||
+        lua_gc(L, LUA_GCISRUNNING) != 1)
+        return;
+    const size_t start = thread_nanoseconds();
+    made = 0;
+    lua_gc(L, LUA_GCCOLLECT);
+    last_nanoseconds = thread_nanoseconds() - start;
+}
+
+static void *push_bytes(lua_State *L, size_t bytes) {
     luaL_checkstack(L, 4, NULL);
+    if (bytes < TL_LARGE_BYTES)
+        collect_in_time(L, bytes);
     tl_require_memory(L, bytes);
-    zero_job job = {tl_memory_adopt(lua_newuserdatauv(L, bytes + TL_ALIGNMENT, 0), bytes), bytes};
+    return tl_memory_adopt(lua_newuserdatauv(L, bytes + TL_ALIGNMENT, 0), bytes);
+}
+
+void *tl_push_storage(lua_State *L, size_t bytes) {
+    zero_job job = {push_bytes(L, bytes), bytes};
     if (bytes <= ZEROED_PER_TASK)
         zero_part(&job, 0, 0);
     else
@@ -60,15 +90,24 @@ void tl_push_view(lua_State *L, int owner, tl_tensor view) {
     lua_setiuservalue(L, -2, 1);
 }
 
-tl_tensor tl_push_tensor(lua_State *L, tl_dtype dtype, tl_shape shape) {
+static tl_tensor push_tensor(lua_State *L, tl_dtype dtype, tl_shape shape,
+                             void *(*push)(lua_State *L, size_t bytes)) {
     const size_t count = tl_shape_count(shape);
     if (shape.rank == 0 || count == 0)
         tl_raise(L, "a tensor cannot be empty, got the shape %s", tl_shape_text(shape).text);
-    void *data = tl_push_storage(L, tl_size_mul(count, tl_dtype_size(dtype)));
+    void *data = push(L, tl_size_mul(count, tl_dtype_size(dtype)));
     const tl_tensor t = tl_tensor_dense(data, dtype, shape);
     tl_push_view(L, -1, t);
     lua_remove(L, -2);
     return t;
+}
+
+tl_tensor tl_push_tensor(lua_State *L, tl_dtype dtype, tl_shape shape) {
+    return push_tensor(L, dtype, shape, tl_push_storage);
+}
+
+tl_tensor tl_push_unfilled(lua_State *L, tl_dtype dtype, tl_shape shape) {
+    return push_tensor(L, dtype, shape, push_bytes);
 }
 
 double *tl_push_vector(lua_State *L, size_t length) {
@@ -89,7 +128,7 @@ tl_stack tl_push_stack(lua_State *L, size_t frames, size_t rows, size_t cols) {
 }
 
 tl_tensor tl_push_copy(lua_State *L, const tl_tensor *source, tl_dtype dtype) {
-    const tl_tensor copy = tl_push_tensor(L, dtype, source->shape);
+    const tl_tensor copy = tl_push_unfilled(L, dtype, source->shape);
     TL_CALL(L, TL_NO_PROGRESS, tl_tensor_map(ctx, TL_COPY, source, &copy));
     return copy;
 }

@@ -22,6 +22,9 @@ tl_matrix tl_push_matrix(lua_State *L, size_t rows, size_t cols);
 tl_matrix32 tl_push_matrix32(lua_State *L, size_t rows, size_t cols);
 tl_stack tl_push_stack(lua_State *L, size_t frames, size_t rows, size_t cols);
 
+/* A new tensor that is not zeroed, for a caller that writes every item or raises. */
+tl_tensor tl_push_unfilled(lua_State *L, tl_dtype dtype, tl_shape shape);
+
 /* A tensor over memory that the value at stack index `owner` keeps alive. */
 void tl_push_view(lua_State *L, int owner, tl_tensor view);
 

@@ -6,13 +6,14 @@
 
 #include "base/parallel.h"
 #include "base/size.h"
-#include "image/correlate.h"
+#include "image/row_filters.h"
 
 enum { BAND_ROWS = 16 };
 
 typedef struct {
     tl_matrix32 in, out;
-    const float *taps; /* [2 radius + 1] */
+    const float *weights, *totals; /* [rows, cols], and the same blurred; or both NULL */
+    const float *taps;             /* [2 radius + 1] */
     size_t radius;
     float *lines;       /* [threads, cols + 2 radius]: a row between margins of zeros */
     float *across;      /* [rows, cols]: after the first pass */
@@ -34,13 +35,35 @@ static tap_window taps_inside(const blur_job *job, size_t position, size_t lengt
     return (tap_window){position - before, job->radius - before, count, (float)(1 / sum)};
 }
 
+/* These two choose in one loop and compute in another, so that the compiler can vectorise both. */
+static void weigh(const float *values, const float *weights, float *restrict out, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const float value = values[i];
+        out[i] = weights[i] > 0 ? value : 0;
+    }
+    for (size_t i = 0; i < count; i++)
+        out[i] *= weights[i];
+}
+
+static void divide(float *restrict sums, const float *totals, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        sums[i] /= totals[i];
+    for (size_t i = 0; i < count; i++) {
+        const float mean = sums[i];
+        sums[i] = totals[i] > 0 ? mean : 0;
+    }
+}
+
 static void blur_across(void *argument, size_t band, size_t worker) {
     const blur_job *job = argument;
     const size_t cols = job->in.cols, end = tl_size_min(job->in.rows, (band + 1) * BAND_ROWS);
     float *line = job->lines + worker * (cols + 2 * job->radius);
     for (size_t y = band * BAND_ROWS; y < end; y++) {
         float *row = job->across + y * cols;
-        memcpy(line + job->radius, job->in.data + y * cols, cols * sizeof(float));
+        if (job->weights)
+            weigh(job->in.data + y * cols, job->weights + y * cols, line + job->radius, cols);
+        else
+            memcpy(line + job->radius, job->in.data + y * cols, cols * sizeof(float));
         tl_correlate(line, 1, job->taps, 2 * job->radius + 1, row, cols);
     }
 }
@@ -56,6 +79,8 @@ static void blur_down(void *argument, size_t band, size_t worker) {
         tl_correlate(from, cols, taps, window.count, row, cols);
         for (size_t x = 0; x < cols; x++)
             row[x] *= window.gain * job->column_gain[x];
+        if (job->totals)
+            divide(row, job->totals + y * cols, cols);
     }
 }
 
@@ -88,46 +113,50 @@ static void fill_taps(double sigma, size_t radius, float *taps) {
         taps[radius - k] = taps[radius + k] = (float)(exp(-0.5 * pow((double)k / sigma, 2)) / sum);
 }
 
-static tl_status blur_evenly(tl_context *ctx, tl_matrix32 in, double sigma, tl_matrix32 out) {
-    const size_t radius = tl_size_min((size_t)(4 * sigma + 0.5), tl_size_max(in.rows, in.cols));
-    const size_t line_items = tl_size_mul(ctx->threads, in.cols + 2 * radius);
-    TL_SCRATCH(ctx, float, taps, 2 * radius + 1);
-    TL_SCRATCH(ctx, float, lines, line_items);
-    TL_SCRATCH(ctx, float, across, tl_size_mul(in.rows, in.cols));
-    TL_SCRATCH(ctx, float, column_gain, in.cols);
-    blur_job job = {in, out, taps, radius, lines, across, column_gain};
-    fill_taps(sigma, radius, taps);
-    memset(lines, 0, line_items * sizeof(float));
-    for (size_t x = 0; x < in.cols; x++)
-        column_gain[x] =
-            x < radius || x + radius >= in.cols ? taps_inside(&job, x, in.cols).gain : 1;
+static tl_status blur_image(tl_context *ctx, blur_job *job, tl_matrix32 in, tl_matrix32 out) {
     const size_t bands = tl_size_blocks(in.rows, BAND_ROWS);
-    TL_TRY(tl_parallel(ctx, bands, blur_across, &job));
-    return tl_parallel(ctx, bands, blur_down, &job);
+    job->in = in;
+    job->out = out;
+    TL_TRY(tl_parallel(ctx, bands, blur_across, job));
+    return tl_parallel(ctx, bands, blur_down, job);
 }
 
-static tl_status blur_weighted(tl_context *ctx, tl_matrix32 image, const float *weights,
-                               double sigma, tl_matrix32 out) {
-    const size_t pixels = image.rows * image.cols;
-    TL_SCRATCH(ctx, float, total, pixels);
-    const tl_matrix32 totals = {total, image.rows, image.cols};
-    for (size_t i = 0; i < pixels; i++) {
-        total[i] = weights[i];
-        out.data[i] = weights[i] > 0 ? weights[i] * image.data[i] : 0;
+tl_status tl_blur_each(tl_context *ctx, tl_stack images, const float *weights, double sigma,
+                       tl_stack out) {
+    const tl_block *mark = tl_mark(ctx);
+    const size_t rows = images.rows, cols = images.cols;
+    const double width = sampled_width(sigma);
+    const size_t radius = tl_size_min((size_t)(4 * width + 0.5), tl_size_max(rows, cols));
+    const size_t line_items = tl_size_mul(ctx->threads, cols + 2 * radius);
+    TL_SCRATCH(ctx, float, taps, 2 * radius + 1);
+    TL_SCRATCH(ctx, float, lines, line_items);
+    TL_SCRATCH(ctx, float, across, tl_size_mul(rows, cols));
+    TL_SCRATCH(ctx, float, column_gain, cols);
+    blur_job job = {.taps = taps,
+                    .radius = radius,
+                    .lines = lines,
+                    .across = across,
+                    .column_gain = column_gain};
+    fill_taps(width, radius, taps);
+    memset(lines, 0, line_items * sizeof(float));
+    for (size_t x = 0; x < cols; x++)
+        column_gain[x] = x < radius || x + radius >= cols ? taps_inside(&job, x, cols).gain : 1;
+    if (weights) {
+        TL_SCRATCH(ctx, float, total, rows *cols);
+        const tl_matrix32 totals = {memcpy(total, weights, rows * cols * sizeof *total), rows,
+                                    cols};
+        TL_TRY(blur_image(ctx, &job, totals, totals));
+        job.weights = weights;
+        job.totals = total;
     }
-    TL_TRY(blur_evenly(ctx, totals, sigma, totals));
-    TL_TRY(blur_evenly(ctx, out, sigma, out));
-    for (size_t i = 0; i < pixels; i++)
-        out.data[i] = total[i] > 0 ? out.data[i] / total[i] : 0;
+    for (size_t i = 0; i < images.frames; i++)
+        TL_TRY(blur_image(ctx, &job, tl_stack_frame(images, i), tl_stack_frame(out, i)));
+    tl_release(ctx, mark);
     return TL_OK;
 }
 
 tl_status tl_blur(tl_context *ctx, tl_matrix32 image, const float *weights, double sigma,
                   tl_matrix32 out) {
-    const tl_block *mark = tl_mark(ctx);
-    const double width = sampled_width(sigma);
-    TL_TRY(weights ? blur_weighted(ctx, image, weights, width, out)
-                   : blur_evenly(ctx, image, width, out));
-    tl_release(ctx, mark);
-    return TL_OK;
+    return tl_blur_each(ctx, (tl_stack){image.data, 1, image.rows, image.cols}, weights, sigma,
+                        (tl_stack){out.data, 1, out.rows, out.cols});
 }

@@ -15,3 +15,7 @@
  * out:     [rows, cols]; may be the image. Its scratch is released before it returns. */
 tl_status tl_blur(tl_context *ctx, tl_matrix32 image, const float *weights, double sigma,
                   tl_matrix32 out);
+
+/* The same for each image of a stack, all with the same weights. */
+tl_status tl_blur_each(tl_context *ctx, tl_stack images, const float *weights, double sigma,
+                       tl_stack out);

@@ -4,7 +4,7 @@
 
 #include "base/parallel.h"
 #include "base/size.h"
-#include "image/correlate.h"
+#include "image/row_filters.h"
 
 typedef struct {
     const tl_context *ctx;

@@ -9,6 +9,7 @@
 #include "base/parallel.h"
 #include "base/sort.h"
 #include "image/neighbors.h"
+#include "image/row_filters.h"
 
 enum { WORD_BITS = 64, LEAST_TILE_SIDE = 32 };
 
@@ -125,7 +126,41 @@ static void filter_tile(void *argument, size_t index, size_t worker) {
         filter_row(job, &ranked, (tl_box){left, y, tile.cols, 1}, words);
 }
 
+typedef struct {
+    tl_matrix32 image, out;
+    size_t stride;
+    float *lines; /* [threads, 3, stride]: rows between margins of NaN */
+} small_job;
+
+static void filter_small_row(void *argument, size_t y, size_t worker) {
+    const small_job *job = argument;
+    const size_t cols = job->image.cols;
+    float *lines = job->lines + worker * 3 * job->stride;
+    for (size_t k = 0; k < 3; k++) {
+        float *line = lines + k * job->stride;
+        const size_t copied = y + k > 0 && y + k <= job->image.rows ? cols : 0;
+        line[0] = NAN;
+        if (copied)
+            memcpy(line + 1, job->image.data + (y + k - 1) * cols, cols * sizeof *line);
+        for (size_t x = 1 + copied; x < job->stride; x++)
+            line[x] = NAN;
+    }
+    tl_median_of_nine(lines, job->stride, job->out.data + y * cols, cols);
+}
+
+/* Nine values are sorted sooner than a window is moved. */
+static tl_status filter_small(tl_context *ctx, tl_matrix32 image, tl_matrix32 out) {
+    const tl_block *mark = tl_mark(ctx);
+    const size_t stride = image.cols + 2 + TL_MEDIAN_SLACK;
+    TL_SCRATCH(ctx, float, lines, tl_size_mul(3 * tl_size_min(ctx->threads, image.rows), stride));
+    TL_TRY(tl_parallel(ctx, image.rows, filter_small_row, &(small_job){image, out, stride, lines}));
+    tl_release(ctx, mark);
+    return TL_OK;
+}
+
 tl_status tl_median_filter(tl_context *ctx, tl_matrix32 image, size_t radius, tl_matrix32 out) {
+    if (radius == 1)
+        return filter_small(ctx, image, out);
     TL_TRY(tl_require_indexable(ctx, image.rows, image.cols));
     radius = tl_size_min(radius, tl_size_max(image.rows, image.cols));
     const size_t side = tl_size_max(LEAST_TILE_SIDE, 4 * radius), span = side + 2 * radius;

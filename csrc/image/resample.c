@@ -1,10 +1,11 @@
 #include "image/resample.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/parallel.h"
 #include "base/size.h"
-#include "image/correlate.h"
+#include "image/row_filters.h"
 
 enum { MOST_TAPS = 4 };
 
@@ -66,8 +67,14 @@ static void shift_across(void *argument, size_t y, size_t worker) {
     const size_t source = nearest_inside(job->down.first + (ptrdiff_t)y, job->image.rows);
     const float *row = job->image.data + source * cols;
     float *line = job->lines + worker * (cols + MOST_TAPS);
-    for (size_t x = 0; x < cols + MOST_TAPS; x++)
-        line[x] = row[nearest_inside(job->across.first + (ptrdiff_t)x, cols)];
+    const size_t length = cols + MOST_TAPS, from = nearest_inside(job->across.first, cols);
+    const size_t before = nearest_inside(-job->across.first, length + 1);
+    const size_t inside = tl_size_min(cols - from, length - before);
+    for (size_t x = 0; x < before; x++)
+        line[x] = row[0];
+    memcpy(line + before, row + from, inside * sizeof *line);
+    for (size_t x = before + inside; x < length; x++)
+        line[x] = row[cols - 1];
     tl_correlate(line, 1, job->across.taps, job->across.count, job->shifted + y * cols, cols);
 }
 
@@ -80,9 +87,11 @@ static void shift_down(void *argument, size_t y, size_t worker) {
     if (job->shift.repeat_edge)
         return;
     const bool row_inside = is_on_a_pixel((double)y - job->shift.y, job->image.rows);
-    for (size_t x = 0; x < cols; x++)
-        if (!row_inside || !is_on_a_pixel((double)x - job->shift.x, cols))
-            row[x] = NAN;
+    size_t first = 0, end = cols; /* of the pixels that come from inside the image */
+    while (first < end && !(row_inside && is_on_a_pixel((double)first - job->shift.x, cols)))
+        row[first++] = NAN;
+    while (first < end && !is_on_a_pixel((double)(end - 1) - job->shift.x, cols))
+        row[--end] = NAN;
 }
 
 /* A shift further than the image is long gives the same result, and might overflow an index. */

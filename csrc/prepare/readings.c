@@ -4,7 +4,7 @@
 #include "base/size.h"
 #include "prepare/readings_kernel.h"
 
-enum { CHUNK = 2048 }; /* pixels, whose history stays in the nearest cache */
+enum { CHUNK = 1024 }; /* pixels, whose history stays in the nearest cache */
 
 typedef struct {
     tl_stack stack;
@@ -50,7 +50,9 @@ static void follow_chunk(void *argument, size_t chunk, size_t worker) {
     const float *before = NULL;
     for (size_t k = 0; k < job->frames.count; k++) {
         const float *now = tl_stack_frame(job->stack, job->frames.index[k]).data;
-        kernels->extend_history(now, before ? before : now, history, first, count);
+        const size_t next = job->frames.index[tl_size_min(k + 1, job->frames.count - 1)];
+        const float *after = tl_stack_frame(job->stack, next).data;
+        kernels->extend_history(now, before ? before : now, after, history, first, count);
         before = now;
     }
 }

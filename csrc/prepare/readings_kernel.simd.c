@@ -58,6 +58,7 @@ static float find_extremes(const float *frame, const float *bad_pixels, size_t p
                            tl_level *level) {
     tl_vector low = tl_splat(INFINITY), high = -low, next = -low;
     for (size_t i = 0; i < pixels; i += TL_LANES) {
+        tl_fetch_ahead(frame, i + 2 * RUN);
         const tl_vector x =
             load_readings(frame + i, pixels - i) + load_some(bad_pixels + i, pixels - i);
         next = tl_select(x > high, high, tl_select((x < high) & (x > next), x, next));
@@ -105,10 +106,11 @@ static tl_level level(const float *frame, const float *before, const float *bad_
     return found;
 }
 
-static void extend_history(const float *frame, const float *before, tl_history history,
-                           size_t first, size_t count) {
+static void extend_history(const float *frame, const float *before, const float *after,
+                           tl_history history, size_t first, size_t count) {
     for (size_t i = first; i < first + count; i += TL_LANES) {
         const size_t left = first + count - i;
+        tl_fetch_ahead(after, i);
         const tl_vector x = load_readings(frame + i, left);
         const tl_vector step = magnitude(x - load_readings(before + i, left));
         const tl_vector finest = load_some(history.finest_step + i, left);

@@ -8,8 +8,8 @@
 #include "base/parallel.h"
 #include "base/size.h"
 #include "image/blur.h"
+#include "prepare/tile_sums.h"
 
-enum { LEVEL, TILT_X, TILT_Y, GAIN, BLUR, SLOPE_X, SLOPE_Y, TERMS };
 enum { SMALLEST_SIDE = 10, TILES_ON_SHORT_SIDE = 7 };
 
 /* Of the picture's variance. It is added to each term's, so that a straight edge can be fitted. */
@@ -30,20 +30,6 @@ static size_t corner_of(const tl_tiled_reference *reference, size_t tile) {
            tile % t->across * t->side;
 }
 
-/* at: the pixel in the reference. Values count from the tile's corner, to keep their digits. */
-static inline void terms_at(const float *at, size_t cols, float corner, size_t x, size_t y,
-                            double *terms) {
-    const float left = at[-1] - *at, right = at[1] - *at, up = *(at - cols) - *at,
-                down = at[cols] - *at;
-    terms[LEVEL] = 1;
-    terms[TILT_X] = (int)x;
-    terms[TILT_Y] = (int)y;
-    terms[BLUR] = left + right + up + down;
-    terms[GAIN] = *at - corner;
-    terms[SLOPE_X] = (right - left) / 2;
-    terms[SLOPE_Y] = (down - up) / 2;
-}
-
 typedef struct {
     const tl_tiled_reference *reference;
     const float *image; /* the frame, or the mask of what was measured */
@@ -60,19 +46,20 @@ static void factor_tile(void *argument, size_t tile, size_t worker) {
     bool measured = true;
     for (size_t y = 0; y < reference->tiling.side; y++)
         for (size_t x = 0; x < reference->tiling.side; x++) {
-            double terms[TERMS];
-            terms_at(picture + y * cols + x, cols, *picture, x, y, terms);
+            double terms[TL_TILE_TERMS];
+            tl_tile_terms(picture + y * cols + x, cols, *picture, (int)x, (int)y, terms);
             measured = measured && job->image[corner + y * cols + x] > 0;
 #pragma GCC unroll 8
-            for (int i = 0; i < TERMS; i++)
+            for (int i = 0; i < TL_TILE_TERMS; i++)
 #pragma GCC unroll 8
                 for (int j = 0; j <= i; j++)
                     normal.at[i][j] += terms[i] * terms[j];
         }
-    const double ridge = RIDGE * normal.at[GAIN][GAIN];
-    for (int i = GAIN; i < TERMS; i++)
+    const double ridge = RIDGE * normal.at[TL_GAIN][TL_GAIN];
+    for (int i = TL_GAIN; i < TL_TILE_TERMS; i++)
         normal.at[i][i] += ridge;
-    reference->usable[tile] = measured && tl_normal_factor(&normal, TERMS, 0) == TERMS;
+    reference->usable[tile] =
+        measured && tl_normal_factor(&normal, TL_TILE_TERMS, 0) == TL_TILE_TERMS;
     reference->factors[tile] = normal;
 }
 
@@ -91,22 +78,23 @@ tl_status tl_tile_reference(tl_context *ctx, tl_matrix32 picture, const float *m
 /* sums: of the frame times each term. squares: of the frame. */
 static tl_tile_fit solve_tile(const tl_normal_matrix *factor, const double *sums, double squares,
                               size_t pixels) {
-    double weights[TERMS], alone[TERMS], residual = squares;
-    tl_normal_solve(factor, TERMS, sums, weights);
-    for (int i = 0; i < TERMS; i++)
+    double weights[TL_TILE_TERMS], alone[TL_TILE_TERMS], residual = squares;
+    tl_normal_solve(factor, TL_TILE_TERMS, sums, weights);
+    for (int i = 0; i < TL_TILE_TERMS; i++)
         residual -= weights[i] * sums[i];
     /* In a small tile the Laplacian is much like the picture, so the gain is taken without it. */
-    tl_normal_solve(factor, GAIN + 1, sums, alone);
+    tl_normal_solve(factor, TL_GAIN + 1, sums, alone);
     /* The rows of the Cholesky factor hold what the earlier terms leave of each one. */
-    const double gain = alone[GAIN], a = gain * factor->at[SLOPE_X][SLOPE_X];
-    const double b = gain * factor->at[SLOPE_Y][SLOPE_X], c = gain * factor->at[SLOPE_Y][SLOPE_Y];
+    const double gain = alone[TL_GAIN], a = gain * factor->at[TL_SLOPE_X][TL_SLOPE_X];
+    const double b = gain * factor->at[TL_SLOPE_Y][TL_SLOPE_X],
+                 c = gain * factor->at[TL_SLOPE_Y][TL_SLOPE_Y];
     residual = fmax(residual, RIDGE * squares);
     return (tl_tile_fit){.usable = isnormal(gain) && residual > 0,
-                         .x = -weights[SLOPE_X] / gain,
-                         .y = -weights[SLOPE_Y] / gain,
+                         .x = -weights[TL_SLOPE_X] / gain,
+                         .y = -weights[TL_SLOPE_Y] / gain,
                          .information = {a * a, a * b, b * b + c * c},
-                         .residual = residual / (double)(pixels - TERMS),
-                         .strength = gain * factor->at[GAIN][GAIN]};
+                         .residual = residual / (double)(pixels - TL_TILE_TERMS),
+                         .strength = gain * factor->at[TL_GAIN][TL_GAIN]};
 }
 
 static void fit_tile(void *argument, size_t tile, size_t worker) {
@@ -114,21 +102,15 @@ static void fit_tile(void *argument, size_t tile, size_t worker) {
     const tile_job *job = argument;
     const tl_tiled_reference *reference = job->reference;
     const size_t cols = reference->image.cols, corner = corner_of(reference, tile);
-    const size_t side = reference->usable[tile] ? reference->tiling.side : 0;
-    const float *picture = reference->image.data + corner, *frame = job->image + corner;
-    double sums[TERMS] = {0}, squares = 0;
-    for (size_t y = 0; y < side; y++)
-        for (size_t x = 0; x < side; x++) {
-            double terms[TERMS];
-            terms_at(picture + y * cols + x, cols, *picture, x, y, terms);
-            const double value = frame[y * cols + x] - *frame;
-#pragma GCC unroll 8
-            for (int i = 0; i < TERMS; i++)
-                sums[i] += value * terms[i];
-            squares += value * value;
-        }
+    const size_t side = reference->tiling.side;
+    job->fits[tile] = (tl_tile_fit){0};
+    if (!reference->usable[tile])
+        return;
+    const tl_tile_sum_kernels *kernels = TL_SIMD_SELECT(tl_tile_sum_table);
+    const tl_tile_sums sums =
+        kernels->sum(reference->image.data + corner, job->image + corner, cols, (int)side);
     job->fits[tile] =
-        side ? solve_tile(&reference->factors[tile], sums, squares, side * side) : (tl_tile_fit){0};
+        solve_tile(&reference->factors[tile], sums.products, sums.squares, side * side);
 }
 
 tl_status tl_fit_tiles(tl_context *ctx, const tl_tiled_reference *reference, const float *frame,

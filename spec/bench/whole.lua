@@ -32,26 +32,28 @@ for _, words in ipairs {
   print(("thermolua %s: %.2f s"):format(words, bench.median(times)))
 end
 
--- A small sound plate, repeated side by side. Each pixel gets noise of its own, or the copies would
--- be easier to fit than a camera's frames.
+-- A small sound plate, mirrored again and again in its edges, which no heat crosses. Each pixel gets
+-- noise of its own.
 local function large_recording(count, down, across)
+  local side = 32
   local tile = tl.simulate {
     preset = "sound",
     thickness_mm = 2,
     frames = count,
-    rows = 32,
-    cols = 32,
+    rows = side,
+    cols = side,
     fps = 100,
+    noise_k = 0,
+    fixed_pattern_k = 0,
+    stripes_k = 0,
+    quantisation_k = 0,
     progress = false,
   }
-  local function repeated(frames, times, axis)
-    local copies = {}
-    for index = 1, times do
-      copies[index] = frames
-    end
-    return tl.concat(copies, axis)
+  local function mirrored(times)
+    local places = tl.arange(times * side) - 1
+    return side + 0.5 - (places % (2 * side) - side + 0.5):abs()
   end
-  local frames = repeated(repeated(tile.frames, across, 3), down, 2)
+  local frames = tile.frames:take(3, mirrored(across)):take(2, mirrored(down))
   for index = 1, count do
     local frame = frames[index]
     frames[index] = frame + 0.02 * tl.randn(frame:shape(), { seed = index }):to "float32"

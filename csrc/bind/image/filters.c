@@ -22,19 +22,12 @@ static const float *check_weights(lua_State *L, int index, const char *name, tl_
     return tl_check_matrix32(L, index, name).data;
 }
 
-static tl_status blur_each(tl_context *ctx, tl_stack images, const float *weights, double sigma,
-                           tl_stack out) {
-    for (size_t i = 0; i < images.frames; i++)
-        TL_TRY(tl_blur(ctx, tl_stack_frame(images, i), weights, sigma, tl_stack_frame(out, i)));
-    return TL_OK;
-}
-
 static int smooth(lua_State *L) {
     const tl_stack images = tl_check_stack(L, 1, "the images");
     const double sigma = tl_check_number(L, 2, "sigma_px", 0, TL_MAX_SIGMA);
     const float *weights = check_weights(L, 3, "mask", TL_SHAPE(images.rows, images.cols));
     const tl_stack out = tl_push_stack(L, images.frames, images.rows, images.cols);
-    TL_CALL(L, TL_NO_PROGRESS, blur_each(ctx, images, weights, sigma, out));
+    TL_CALL(L, TL_NO_PROGRESS, tl_blur_each(ctx, images, weights, sigma, out));
     return 1;
 }
 

@@ -157,7 +157,9 @@ static int repair_frames(lua_State *L) {
     const tl_stack stack = tl_check_stack(L, 1, "the frames");
     const tl_frame_list kept = check_frame_list(L, 2, stack), cold = check_frame_list(L, 3, stack);
     const float *bad_pixels = check_image(L, 4, "the bad pixels", stack);
-    const tl_stack out = tl_push_stack(L, kept.count, stack.rows, stack.cols);
+    const tl_shape shape = TL_SHAPE(kept.count, stack.rows, stack.cols);
+    const tl_stack out = {tl_push_unfilled(L, TL_FLOAT32, shape).data, kept.count, stack.rows,
+                          stack.cols};
     float *unmeasured = tl_push_matrix32(L, stack.rows, stack.cols).data;
     TL_CALL(L, TL_NO_PROGRESS,
             tl_repair_frames(ctx, stack, kept, cold, bad_pixels, out, unmeasured));

@@ -19,7 +19,7 @@ static int map(lua_State *L) {
                                         "floor", "ceil",   "round", "isfinite", "isnan", NULL};
     const tl_unary operation = luaL_checkoption(L, 1, NULL, names);
     const tl_tensor x = tl_check_tensor(L, 2, "t");
-    const tl_tensor out = tl_push_tensor(L, x.dtype, x.shape);
+    const tl_tensor out = tl_push_unfilled(L, x.dtype, x.shape);
     TL_CALL(L, TL_NO_PROGRESS, tl_tensor_map(ctx, operation, &x, &out));
     return 1;
 }
@@ -57,7 +57,7 @@ static int combine(lua_State *L) {
     number_room rooms[2];
     tl_tensor a = check_operand(L, 2, 3, &rooms[0]), b = check_operand(L, 3, 2, &rooms[1]);
     const tl_shape shape = broadcast_shape(L, a.shape, b.shape);
-    const tl_tensor out = tl_push_tensor(L, wider(a.dtype, b.dtype), shape);
+    const tl_tensor out = tl_push_unfilled(L, wider(a.dtype, b.dtype), shape);
     a = tl_tensor_broadcast(&a, shape);
     b = tl_tensor_broadcast(&b, shape);
     TL_CALL(L, TL_NO_PROGRESS, tl_tensor_combine(ctx, operation, &a, &b, &out));
@@ -70,7 +70,7 @@ static int where(lua_State *L) {
     tl_tensor a = check_operand(L, 2, 3, &rooms[0]), b = check_operand(L, 3, 2, &rooms[1]);
     const tl_shape shape =
         broadcast_shape(L, condition.shape, broadcast_shape(L, a.shape, b.shape));
-    const tl_tensor out = tl_push_tensor(L, wider(a.dtype, b.dtype), shape);
+    const tl_tensor out = tl_push_unfilled(L, wider(a.dtype, b.dtype), shape);
     condition = tl_tensor_broadcast(&condition, shape);
     a = tl_tensor_broadcast(&a, shape);
     b = tl_tensor_broadcast(&b, shape);

@@ -1,3 +1,5 @@
+local build = require "spec.io.build"
+local check = require "spec.io.check"
 local run_with_decimal_comma = require "spec.support.comma_locale"
 local support = require "spec.support"
 local tl = require "thermolua"
@@ -15,6 +17,11 @@ local function refuses(content, ...)
   support.assert_raises(function()
     tl.read(path)
   end, path, ...)
+end
+
+-- Asserts that the file gets a question which names the option.
+local function asks(content, question)
+  refuses(content, "give " .. question)
 end
 
 local function utf16(text, format)
@@ -77,6 +84,10 @@ describe("a text frame", function()
     ["UTF-16BE"] = utf16(PLAIN, ">I2"),
     ["titles"] = "Plate 3, 2 lamps\n2024-01-05 12:00\nEmissivity,0.95\n\n" .. PLAIN,
     ["titles padded by a spreadsheet"] = "sep=;\nPlate 3;;;\nDistance;1,5;;\n;;;\n" .. EUROPEAN,
+    ["its width and height on top"] = "4,3\n" .. PLAIN,
+    ["its height and width on top"] = "Plate\n3 4\n" .. EUROPEAN,
+    ["its size, padded by a spreadsheet"] = "4,3,,\n" .. PLAIN,
+    ["its size and both numberings"] = "4,3\n,0,1,2,3\n" .. numbered(PLAIN, ",", 0),
     ["a commented header"] = "# 1 2 3 4\n" .. PLAIN:gsub(",", " "),
     ["a footer"] = PLAIN .. "\nExported 2024-01-05\nMax,1023.5\n\26",
     ["column names"] = "a,b,c,d\n" .. PLAIN,
@@ -142,13 +153,10 @@ describe("a text frame", function()
     refuses("about " .. PLAIN, "line 1, column 1", '"about 20.25"')
     refuses((PLAIN:gsub("%-1%.5", "(1.5)")), "line 2, column 2", '"(1.5)"')
     refuses((PLAIN:gsub("24%.5", "1e999")), "line 3, column 4")
-    refuses(
-      (EUROPEAN:gsub("20,25;21,5;22,75;1023,5", "20.25;21.5;22.75;1023.5")),
-      "line 1, column 1"
-    )
+    refuses("20.25;21.5;22.75;1023.5\n" .. EUROPEAN, "line 2, column 1", "like 12.5")
+    refuses("---,---,---,1.5,2.5,3.5\n" .. ("1.5,2.5,3.5,4.5,5.5,6.5\n"):rep(3), "line 1, column 1")
     refuses("20.25;21.5;22.75;1023.5\n" .. PLAIN, "line 1")
     refuses(EUROPEAN:gsub("\n", ";\n"):gsub("22,5;", "") .. "", "line 3, column 4")
-    refuses("4,3,,\n" .. PLAIN, "line 1", "title")
     refuses("Read me\n", "expected a table of numbers", "Read me")
     refuses(utf16(PLAIN, "<I2") .. "\0\xD8a\0", "UTF-16")
   end)
@@ -158,25 +166,89 @@ describe("a text frame", function()
       (PLAIN:gsub("1023", "23"):gsub("%.", ","):gsub("23\n", "23,05\n")),
       "both separators and decimal"
     )
-    local thousands = "987;1.023;1.100\n990;1.010;1.200\n"
-    refuses(thousands, "group thousands")
-    assert.equal(1023, frames_of(thousands, { decimal = "," })[1][1][2])
-    assert.equal(1.1, tl.load(file(thousands), { decimal = "." })[1][3])
-    refuses('"8,123","8,125"\n"8,120","8,121"\n', "group thousands")
+    assert.same({ { 20, 15, 21, 5 } }, tl.load(file "20,15,21,05\n", { decimal = "." }):totable())
+    local blanks = "8 123,8 130\n8 121,8 131\n"
+    asks(blanks, "separator")
+    assert.same({ 8123, 8130 }, frames_of(blanks, { separator = "," })[1][1])
+    assert.equal(3, #frames_of(blanks, { separator = "space" })[1][1])
     assert.same({ { 1.5 }, { 2.5 } }, tl.load(file "1,5\n2,5\n", { decimal = "," }):totable())
     support.assert_raises(function()
       tl.load(file("0,1,2,3\n" .. PLAIN))
     end, "numbering or data")
     assert.same(FRAME, tl.load(file("0,1,2,3\n" .. PLAIN), { numbering = "top" }):totable())
     assert.equal(4, #frames_of("0,1,2,3\n" .. PLAIN, { numbering = "none" })[1])
-    local counts = "8.123;8.130\n8.121;8.131\n"
-    refuses(counts, "group thousands", "decimal =")
-    refuses((counts:gsub(";", "\t"):gsub("%.", ",")), "group thousands")
-    refuses("Units = Counts\n21.123;21.130\n", "group thousands")
-    assert.equal(8123, frames_of(counts, { decimal = "," })[1][1][1])
-    assert.equal(8.123, tl.load(file("Units = C\n" .. counts))[1][1])
-    assert.matches('decimal = ","', tl.read(file "21.123;21.130\n").notes[1])
     refuses(",0,NaN,2,3\n" .. numbered(PLAIN, ",", 0), "line 1, column 1")
+  end)
+
+  it("asks about a first line of a few numbers that is not its size", function()
+    for _, title in ipairs { "7,9\n", "7,9,,\n", "0.95,1.5,,\n", "4\n" } do
+      asks(title .. PLAIN, "skip_lines = 1")
+      assert.same({ FRAME }, frames_of(title .. PLAIN, { skip_lines = 1 }))
+    end
+    assert.equal(4, #frames_of("4,3,,\n" .. PLAIN, { numbering = "none" })[1])
+    assert.equal("K", tl.read(file("Unit: K\n7,9\n" .. PLAIN), { skip_lines = 2 }).unit)
+    refuses("4,5\n" .. PLAIN, "cut short")
+  end)
+
+  it("asks about marks that may group thousands", function()
+    for _, row in ipairs {
+      "21.123;21.130",
+      "65.535;65.535",
+      "21,123\t21,130",
+      "21,123 21,130",
+      '"21,123","21,125"',
+      "16.383\t8.130",
+      "16,383;8,130",
+      "1.023 987",
+      "Units = Counts\n21,123;21,130",
+    } do
+      local content, mark = row .. "\n" .. row:match "[^\n]*$", row:match "%d([.,])%d"
+      asks(content, "decimal")
+      local grouped = frames_of(content, { decimal = mark == "." and "," or "." })[1][1][1]
+      assert.equal(tonumber((row:match("%d+[.,]%d+"):gsub("%p", ""))), grouped)
+      assert.near(grouped / 1000, frames_of(content, { decimal = mark })[1][1][1], 1e-5)
+    end
+  end)
+
+  it("takes a mark as a decimal one where it cannot group counts", function()
+    for _, content in ipairs {
+      "1.125,987",
+      "1.125 1.250",
+      "1.125\t16.384",
+      "1,125;16,384",
+      "1.125;65.536",
+      "1.125;0.250",
+      "1.125;1.250\n" .. ("1.125;1.250\n"):rep(10) .. "1.125;1.25",
+      "1.125;" .. ("1.250;"):rep(30) .. "1.25",
+      "Units = C\n1.125;1.250",
+      "Bild 1;1,125;1,250\n;1,125;1,250",
+    } do
+      assert.equal(1.125, frames_of(content)[1][1][1], content)
+    end
+  end)
+
+  it("heeds a mark however late it comes", function()
+    local cold = ("987;990\n"):rep(20)
+    refuses(cold .. "1.023;1.100\n", "line 21", "give decimal")
+    refuses(cold .. "21,023;21,100\n", "line 21", "give decimal")
+    assert.equal(1023, frames_of(cold .. "1.023;1.100\n", { decimal = "," })[1][21][1])
+    refuses("999,5;1.024\n", "line 1, column 2", "give decimal")
+    assert.equal(1024, frames_of("999,5;1.024\n", { decimal = "," })[1][1][2])
+    assert.equal(999.5, frames_of(cold .. "999,5;998\n")[1][21][1])
+    local stack = (("1.125;1.250\n"):rep(3) .. "\n"):rep(3) .. ("1.5;1.25\n"):rep(3)
+    assert.equal(1.125, frames_of(stack, { frames = { 1, 1 } })[1][1][1])
+  end)
+
+  it("refuses a value that float32 cannot hold", function()
+    local huge = PLAIN:gsub("%-1%.5", "-1e39")
+    refuses(huge, "line 2, column 2", "float32", "-1e+39")
+    assert.equal(-1e39, tl.load(file(huge))[2][2])
+    assert.near(-1, frames_of(huge, { scale = 1e-39 })[1][2][2], 1e-6)
+    assert.same({ { { 20.25 } } }, frames_of(huge, { crop = { width = 1, height = 1 } }))
+    assert.equal(-math.huge, frames_of((PLAIN:gsub("%-1%.5", "-inf")))[1][2][2])
+    support.assert_raises(function()
+      frames_of(PLAIN, { scale = 1e36 })
+    end, "line 1, column 4", "float32")
   end)
 
   it("is rounded as the C library rounds, in float64", function()
@@ -237,6 +309,12 @@ describe("a text file of many frames", function()
       .. flir_tools(1)
       .. flir_tools(2):gsub("\n", "\n\n", 1)
       .. flir_tools(3),
+    ["those labels in any language"] = ("Fichier:;a.seq\n\n" .. flir_tools(1):rep(3))
+      :gsub("Frame", "\u{41A}\u{430}\u{434}\u{440}")
+      :gsub(",", ";")
+      :gsub("%.(%d)", ",%1"),
+    ["the size on top"] = "4,3\n" .. PLAIN:rep(3),
+    ["the size before each"] = ("4,3\n" .. PLAIN):rep(3),
     ["repeated numbering"] = (",0,1,2,3\n" .. numbered(PLAIN, ",", 0)):rep(3),
     ["row numbers that start again"] = numbered(PLAIN, ",", 1):rep(3),
   } do
@@ -258,24 +336,66 @@ describe("a text file of many frames", function()
     end
   end)
 
-  it("asks what a lone empty line means, if the picture and the heights disagree", function()
-    local function slope(first, last)
-      local rows = {}
-      for row = first, last do
-        rows[#rows + 1] = ("%d.5,%d.25\n"):format(20 + row, 30 + row)
-      end
-      return table.concat(rows)
-    end
+  it("asks what a lone empty line means, unless only a stray one fits", function()
     local function shape(content, options)
       return tl.read(file(content), options).frames:shape()
     end
-    assert.same({ 2, 8, 2 }, shape(slope(1, 8) .. "\n" .. slope(1, 8)))
-    assert.same({ 1, 13, 2 }, shape(slope(1, 8) .. "\n" .. slope(9, 13)))
-    local cut, halved = slope(1, 8) .. "\n" .. slope(1, 5), slope(1, 8) .. "\n" .. slope(9, 16)
-    refuses(cut, "line 10", "frame_rows = 8 or 13")
-    refuses(halved, "frame_rows = 8 or 16")
-    assert.same({ 1, 8, 2 }, shape(cut, { frame_rows = 8, whole_frames = true }))
-    assert.same({ 1, 16, 2 }, shape(halved, { frame_rows = 16 }))
+    local cut, halved = PLAIN:rep(2) .. "\n" .. PLAIN, PLAIN .. "\n" .. PLAIN
+    refuses(cut, "line 8", "give frame_rows = 6 or 9")
+    asks(halved, "frame_rows = 3 or 6")
+    assert.same({ 1, 6, 4 }, shape(cut, { frame_rows = 6, whole_frames = true }))
+    assert.same({ 1, 6, 4 }, shape(halved, { frame_rows = 6 }))
+    assert.same({ 2, 3, 4 }, shape(halved, { frame_rows = 3 }))
+    assert.same({ 1, 9, 4 }, shape(PLAIN .. "\n" .. PLAIN:rep(2)))
+    local folder = support.folder()
+    support.write(folder .. "/1.csv", PLAIN:rep(3))
+    support.write(folder .. "/2.csv", cut)
+    assert.same({ 2, 9, 4 }, tl.read(folder).frames:shape())
+  end)
+
+  it("has a frame on each line, or one below the other, as frame_shape says", function()
+    local frames, flat, stacked, timed = build.frames(9, 6, 12), {}, {}, {}
+    for index, frame in ipairs(frames) do
+      local rows = {}
+      for row, values in ipairs(frame) do
+        rows[row] = table.concat(values, ",")
+      end
+      flat[index], stacked[index] = table.concat(rows, ","), table.concat(rows, "\n")
+      timed[index] = ("%g,%s"):format(index / 8, flat[index])
+    end
+    local shape = { 6, 12 }
+    check.gives(frames, file(table.concat(flat, "\n")), { frame_shape = shape })
+    check.gives(frames, file(table.concat(stacked, "\n")), { frame_shape = shape })
+    local log = file(table.concat(timed, "\n"))
+    check.gives(frames, log, { frame_shape = shape, numbering = "left" })
+    for _, case in ipairs {
+      { log, { frame_shape = shape }, 'give numbering = "left"' },
+      { log, { frame_shape = shape, frame_rows = 6 }, "not both" },
+      { check.file(build.npy("|u1", { 1, 2 }, "\1\2")), { frame_shape = shape }, "text only" },
+    } do
+      support.assert_raises(function()
+        tl.read(case[1], case[2])
+      end, case[3])
+    end
+  end)
+
+  it("is never taken for one picture of an unlikely shape without a question", function()
+    local function grid(rows, cols)
+      return (("7"):rep(cols, ",") .. "\n"):rep(rows)
+    end
+    for _, size in ipairs { { 15, 64 }, { 64, 15 }, { 200, 768 }, { 1200, 4800 } } do
+      asks(grid(size[1], size[2]), "frame_shape")
+    end
+    for _, size in ipairs { { 16, 64 }, { 1, 63 }, { 1024, 768 } } do
+      assert.same({ 1, size[1], size[2] }, tl.read(file(grid(size[1], size[2]))).frames:shape())
+    end
+    local strip, folder = grid(2, 64), support.folder()
+    assert.equal(2, #frames_of(strip, { frame_shape = { 2, 64 } })[1])
+    assert.equal(2, #frames_of("64,2\n" .. strip)[1])
+    assert.same({ 2, 64 }, tl.load(file(strip)):shape())
+    support.write(folder .. "/1.csv", strip)
+    support.write(folder .. "/2.csv", strip)
+    assert.equal(1, #tl.read(folder, { frames = { 1, 1 } }))
   end)
 
   it("is parted by frame_rows where nothing stands between the frames", function()
@@ -299,6 +419,62 @@ describe("a text file of many frames", function()
     local content = table.concat(frames, "\n") .. "\n1\n2,3\n"
     local part = { frames = { 2, 4 }, step = 2, crop = { x = 2, y = 2, width = 1, height = 1 } }
     assert.same({ { { 2 } }, { { 4 } } }, frames_of(content, part))
+  end)
+end)
+
+describe("text in any mixture of forms", function()
+  local function one_of(...)
+    return (select(math.random(select("#", ...)), ...))
+  end
+
+  -- A number as a spreadsheet shows it.
+  local function spelt(value, form)
+    local whole, fraction = ("%%.%df"):format(form.places):format(value):match "^(%d+)%.?(%d*)$"
+    local text = whole:gsub("^(%d+)(%d%d%d)$", "%1" .. form.group .. "%2")
+      .. (form.places > 0 and form.mark .. fraction or "")
+    return text:find(form.separator, 1, true) and '"' .. text .. '"' or text
+  end
+
+  local function written(frames, form)
+    local lines = { form.title }
+    for index, frame in ipairs(frames) do
+      lines[#lines + 1] = form.between
+      for row, values in ipairs(frame) do
+        local cells = { form.label and (row == 1 and "Bild " .. index or "") or nil }
+        for _, value in ipairs(values) do
+          cells[#cells + 1] = spelt(value, form)
+        end
+        lines[#lines + 1] = table.concat(cells, form.separator) .. form.trailing
+      end
+    end
+    return table.concat(lines, form.ending) .. form.ending
+  end
+
+  it("gives the right values, at once or after a question about the mark", function()
+    math.randomseed(2)
+    for _ = 1, 300 do
+      local form = { separator = one_of(",", ";", "\t", "|"), mark = one_of(".", ",") }
+      form.places, form.ending = one_of(0, 1, 2, 3), one_of("\n", "\r\n")
+      form.group = form.separator == "," and form.mark == "," and ""
+        or one_of("", "", "'", form.mark == "." and "," or ".")
+      form.title = one_of("", "Plate 3", "Emissivity" .. form.separator .. "0" .. form.mark .. "95")
+      form.trailing, form.label = one_of("", form.separator), one_of(true, false, false)
+      form.between = one_of("", "next frame")
+      local level = form.places == 0 and one_of(990, 8100) or one_of(5, 21, 293, 990)
+      form.label = form.label and form.places > 0
+      local shape = { 3, math.random(3, 15), math.random(3, 30) }
+      local frames = tl.rand(shape, { seed = math.random(1000000) }):to "float64" * 20 + level
+      local content = written(frames:totable(), form)
+      local read, seq = pcall(tl.read, file(content))
+      if not read then
+        assert.matches("give decimal", seq, 1, true)
+        assert.is_true(form.places == 0 or form.places == 3, content)
+        seq = tl.read(file(content), { decimal = form.mark })
+      end
+      assert.same(frames:shape(), seq.frames:shape(), content)
+      local error = (seq.frames:to "float64" - frames):abs():max()
+      assert.is_true(error < 0.6 * 10 ^ -form.places, content)
+    end
   end)
 end)
 
@@ -327,6 +503,15 @@ describe("a text header", function()
     assert.is_nil(seq.times)
     refuses(header .. EUROPEAN:match "\n(.*)", "cut short")
     refuses(header:gsub("Width=4", "Width=5") .. EUROPEAN, "ImageWidth")
+  end)
+
+  it("of IRBIS 3 gives the times in milliseconds", function()
+    local folder = support.folder()
+    for frame, ms in ipairs { "12960.00", "13000,00", "13080.50" } do
+      local header = "[Settings]\n[Parameter]\nms=%s\nRecTime=09:00:12\n[Data]\n"
+      support.write(("%s/a_%d.txt"):format(folder, frame), header:format(ms) .. PLAIN)
+    end
+    support.assert_close({ 0, 0.04, 0.1205 }, tl.read(folder).times, 1e-9)
   end)
 
   for _, sample in ipairs {

@@ -6,7 +6,7 @@
 #include "base/size.h"
 #include "io/text/number.h"
 
-enum { LONGEST_NUMBER = 400, GROUP_DIGITS = 3, GUESSED_BYTES = 512 };
+enum { LONGEST_NUMBER = 400, GROUP_DIGITS = 3 };
 
 static bool is_padding(char c, char separator) {
     return c == ' ' || (c == '\t' && separator != '\t');
@@ -60,17 +60,17 @@ static size_t group_mark_size(const char *text, const char *end, char point_or_c
     return size && count_digits(text + size, end) == GROUP_DIGITS ? size : 0;
 }
 
-/* The cell's last point or comma is its decimal mark, unless the dialect says otherwise. */
-static char decimal_mark_of(const tl_cell *cell, tl_dialect dialect) {
-    char mark = dialect.decimal;
-    for (const char *c = cell->text; !dialect.decimal && c < cell->end; c++)
+/* The cell's last point or comma is its decimal mark, unless the notation says otherwise. */
+static char decimal_mark_of(const tl_cell *cell, tl_notation notation) {
+    char mark = notation.decimal;
+    for (const char *c = cell->text; !notation.decimal && c < cell->end; c++)
         if (*c == '.' || *c == ',')
             mark = *c;
     return (char)(mark ? mark : '.');
 }
 
 /* Copies the cell without what only people need: a typographic minus, and groups of thousands. */
-static void write_plainly(tl_cell *cell, tl_dialect dialect, char mark, char *plain) {
+static void write_plainly(tl_cell *cell, tl_notation notation, char mark, char *plain) {
     const char *text = cell->text, *end = cell->end;
     const size_t minus = tl_starts_with(text, "\u2212");
     if (minus || *text == '-' || *text == '+') {
@@ -80,7 +80,7 @@ static void write_plainly(tl_cell *cell, tl_dialect dialect, char mark, char *pl
     size_t digits = count_digits(text, end);
     const bool may_group = digits >= 1 && digits <= GROUP_DIGITS && *text != '0';
     const bool has_mark = memchr(text, mark, (size_t)(end - text));
-    const char other = (char)(!has_mark && !dialect.decimal_sure ? 0 : mark == '.' ? ',' : '.');
+    const char other = (char)(!has_mark && !notation.decimal_sure ? 0 : mark == '.' ? ',' : '.');
     cell->mark = (char)(has_mark ? mark : 0);
     cell->leading_zero = digits > 1 && *text == '0';
     cell->may_be_whole = may_group && text[digits] == mark &&
@@ -94,13 +94,13 @@ static void write_plainly(tl_cell *cell, tl_dialect dialect, char mark, char *pl
     *(char *)mempcpy(plain, text, (size_t)(end - text)) = 0;
 }
 
-static bool parse_cell(tl_cell *cell, tl_dialect dialect) {
+static bool parse_cell(tl_cell *cell, tl_notation notation) {
     const size_t size = (size_t)(cell->end - cell->text);
     if (size >= LONGEST_NUMBER || memchr(cell->text, 0, size))
         return false;
     char plain[LONGEST_NUMBER + TL_TEXT_SLACK];
-    const char mark = decimal_mark_of(cell, dialect);
-    write_plainly(cell, dialect, mark, plain);
+    const char mark = decimal_mark_of(cell, notation);
+    write_plainly(cell, notation, mark, plain);
     const char *stop = tl_parse_number(plain, mark, &cell->value);
     if (stop && !*stop)
         return true;
@@ -108,8 +108,8 @@ static bool parse_cell(tl_cell *cell, tl_dialect dialect) {
     return parse_named_number(cell);
 }
 
-tl_cells tl_cells_of(tl_line line, tl_dialect dialect) {
-    return (tl_cells){line.text, line.end, dialect};
+tl_cells tl_cells_of(tl_line line, tl_notation notation) {
+    return (tl_cells){line.text, line.end, notation};
 }
 
 static bool is_separator(char c, char separator) {
@@ -118,7 +118,7 @@ static bool is_separator(char c, char separator) {
 
 /* Where the next cell starts, given that this one stops at a separator or at the line's end. */
 static const char *after_cell(const tl_cells *cells, const char *stop) {
-    if (cells->dialect.separator != ' ')
+    if (cells->notation.separator != ' ')
         return stop < cells->end ? stop + 1 : NULL;
     stop = skip_padding(stop, ' ');
     return stop < cells->end ? stop : NULL;
@@ -134,7 +134,7 @@ static void trim(tl_cell *cell) {
 bool tl_next_cell(tl_cells *cells, tl_cell *cell) {
     if (!cells->next)
         return false;
-    const char separator = cells->dialect.separator;
+    const char separator = cells->notation.separator;
     const char *start = skip_padding(cells->next, separator), *stop = start;
     for (bool quoted = false; stop < cells->end && (quoted || !is_separator(*stop, separator));
          stop++)
@@ -148,16 +148,17 @@ bool tl_next_cell(tl_cells *cells, tl_cell *cell) {
         trim(cell);
     }
     if (cell->text < cell->end)
-        cell->kind = parse_cell(cell, cells->dialect) ? TL_CELL_NUMBER : TL_CELL_WORD;
+        cell->kind = parse_cell(cell, cells->notation) ? TL_CELL_NUMBER : TL_CELL_WORD;
     return true;
 }
 
 size_t tl_next_numbers(tl_cells *cells, double *values, size_t most) {
-    const char separator = cells->dialect.separator, decimal = cells->dialect.decimal;
-    const char mark = (char)(decimal ? decimal : '.');
-    if (decimal == separator)
-        return 0; /* the numbers are then in quotes */
+    const char separator = cells->notation.separator, decimal = cells->notation.decimal;
     const char *next = cells->next;
+    if (!next || decimal == separator)
+        return 0; /* the numbers are then in quotes */
+    const bool comma = !decimal && separator != ',' && next[strspn(next, " -0123456789")] == ',';
+    const char mark = (char)(decimal ? decimal : comma ? ',' : '.');
     size_t count = 0;
     while (next && count < most) {
         /* One is taken singly: it may have blanks in front, or be the last. */
@@ -175,9 +176,9 @@ size_t tl_next_numbers(tl_cells *cells, double *values, size_t most) {
     return count;
 }
 
-tl_tally tl_tally_of(tl_line line, tl_dialect dialect) {
+tl_tally tl_tally_of(tl_line line, tl_notation notation) {
     enum { RUN = 64 };
-    tl_cells cells = tl_cells_of(line, dialect);
+    tl_cells cells = tl_cells_of(line, notation);
     tl_tally tally = {0};
     while (cells.next) {
         double values[RUN];
@@ -194,41 +195,22 @@ tl_tally tl_tally_of(tl_line line, tl_dialect dialect) {
     return tally;
 }
 
-bool tl_starts_with_frame_label(tl_line line) {
-    const char *text = line.text + (*line.text == '"');
-    const size_t size = tl_starts_with(text, "frame");
-    return size && tl_is_digit(*skip_padding(text + size, '\t'));
-}
-
-/* Semicolons, bars and tabs serve nothing else. Commas may be decimal marks, and are if blanks
- * part the values too; but blanks beside a comma, or in a label, part nothing. */
-static char guess_separator(tl_line line, char decimal) {
-    const size_t size = tl_size_min((size_t)(line.end - line.text), GUESSED_BYTES);
-    bool quoted = false, has_quotes = false, tab = false, comma = false, blank = false;
-    char last = 0, gap = 0; /* the last character that was not blank, and the blank since */
-    for (const char *c = line.text; c < line.text + size; c++) {
-        if (!quoted && is_padding(*c, 0)) {
-            gap = (char)(gap == '\t' ? gap : *c);
+/* Semicolons, bars and tabs serve nothing else, so they win a tie. */
+char tl_fitting_separator(tl_line line, tl_notation given, tl_tally *tally) {
+    const char stated[] = {given.separator, 0};
+    const bool no_commas = given.decimal == ',' && !strchr(line.text, '"');
+    const char *next = *stated ? stated : no_commas ? ";|\t " : ";|\t, ";
+    char best = 0;
+    for (; *next && (!best || tally->words > 0); next++) {
+        if (next[1] && !strchr(line.text, *next))
             continue;
+        const tl_tally own = tl_tally_of(line, (tl_notation){.separator = *next});
+        if (own.numbers > own.words && (!best || own.words < tally->words)) {
+            best = *next;
+            *tally = own;
         }
-        if (!quoted && (*c == ';' || *c == '|'))
-            return *c;
-        const bool parted = gap && last && last != ',' && *c != ',';
-        tab |= parted && gap == '\t';
-        blank |= parted && (tl_is_digit(last) || last == '"');
-        comma |= !quoted && *c == ',';
-        has_quotes |= *c == '"';
-        quoted ^= *c == '"';
-        last = *c;
-        gap = 0;
     }
-    return (char)(tab ? '\t' : comma && !blank && (decimal != ',' || has_quotes) ? ',' : ' ');
-}
-
-tl_dialect tl_guess_dialect(tl_line line, tl_dialect given) {
-    if (!given.separator)
-        given.separator = guess_separator(line, given.decimal);
-    return given;
+    return best;
 }
 
 tl_excerpt tl_excerpt_of(const char *text, const char *end) {

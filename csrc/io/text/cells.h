@@ -7,7 +7,7 @@ typedef struct {
     char separator;    /* ' ' stands for any run of blanks */
     char decimal;      /* 0 takes either mark */
     bool decimal_sure; /* it was stated, so the other mark can only group thousands */
-} tl_dialect;
+} tl_notation;
 
 typedef enum { TL_CELL_EMPTY, TL_CELL_NUMBER, TL_CELL_WORD } tl_cell_kind;
 
@@ -22,10 +22,10 @@ typedef struct {
 
 typedef struct {
     const char *next, *end; /* next is NULL after the last cell */
-    tl_dialect dialect;
+    tl_notation notation;
 } tl_cells;
 
-tl_cells tl_cells_of(tl_line line, tl_dialect dialect);
+tl_cells tl_cells_of(tl_line line, tl_notation notation);
 
 /* False after the last. */
 bool tl_next_cell(tl_cells *cells, tl_cell *cell);
@@ -38,16 +38,14 @@ typedef struct {
     size_t leading, trailing; /* empty cells at each end */
 } tl_tally;
 
-tl_tally tl_tally_of(tl_line line, tl_dialect dialect);
+tl_tally tl_tally_of(tl_line line, tl_notation notation);
 
-/* The dialect that one line seems to have, in so far as `given` leaves it open (with a 0). */
-tl_dialect tl_guess_dialect(tl_line line, tl_dialect given);
+/* The separator that leaves the fewest words in a line, with the tally that it gives; 0 if numbers
+ * outnumber words under none. What `given` states is taken as it is. */
+char tl_fitting_separator(tl_line line, tl_notation given, tl_tally *tally);
 
 /* The length of a lower-case prefix if the text starts with it in any case, and otherwise 0. */
 size_t tl_starts_with(const char *text, const char *prefix);
-
-/* Whether a line starts as the first row of a frame does in FLIR Tools: "Frame 1". */
-bool tl_starts_with_frame_label(tl_line line);
 
 /* The start of a text, fit for a message: tl_excerpt_of(text, end).text */
 typedef struct {

@@ -1,7 +1,6 @@
 /* Walks over the rows of a table, past titles, empty lines and footers. */
 #pragma once
 
-#include "io/text/header.h"
 #include "io/text/layout.h"
 
 /* What stands between a row and the one before it. */
@@ -17,7 +16,7 @@ typedef struct {
     tl_text_header header; /* from the lines of words so far */
     tl_line line;          /* the row in hand; its text is NULL after the last */
     tl_break before;
-    tl_line numbering;   /* a copy of the row that numbers the columns */
+    tl_line heading;     /* a copy of the layout's heading_line */
     double first_number; /* of a row, where rows are numbered */
     size_t count;        /* of the rows so far */
 } tl_rows;
@@ -27,9 +26,6 @@ tl_status tl_rows_open(tl_context *ctx, const tl_file *file, const tl_text_layou
 
 /* Looks no further into a row than it must, so the row may yet prove faulty. */
 tl_status tl_rows_next(tl_context *ctx, tl_rows *rows);
-
-/* Goes on to a row, counted from 1, that an earlier walk has seen. */
-tl_status tl_rows_go_to(tl_context *ctx, tl_rows *rows, size_t number);
 
 /* The values of the row in hand, or an error with its line and column. values: [layout->cols]. */
 tl_status tl_rows_parse(tl_context *ctx, const tl_rows *rows, double *values);

@@ -1,4 +1,4 @@
-#include "io/text/header.h"
+#include "io/text/dialects.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -7,23 +7,36 @@
 #include "io/text/cells.h"
 #include "io/text/number.h"
 
-#define BLANKS " \t\""
-#define KEY_ENDS "=:,;"
+/* The first three are signs that stand alone; the others are keys, which a value follows. */
+typedef enum { SETTINGS, DATA, AXES, UNIT, CLOCK, MILLISECONDS, WIDTH, HEIGHT, DECIMAL } meaning;
 
-tl_text_header tl_text_header_start(void) {
-    return (tl_text_header){.stamp = NAN};
-}
-
-/* NULL unless the line gives a value for this key. */
-static const char *value_of(tl_line line, const char *key) {
-    const char *text = line.text + strspn(line.text, BLANKS "#");
-    const size_t size = tl_starts_with(text, key);
-    if (size == 0)
-        return NULL;
-    const char *value = text + size + strspn(text + size, BLANKS KEY_ENDS);
-    const char *key_end = strpbrk(text + size, KEY_ENDS "\t");
-    return key_end && key_end < value ? value : NULL;
-}
+/* No two vendors use one word for different things, so a file need not say whose it is. Optris
+ * writes no header, and FLIR Tools none that is the same in every language. */
+static const struct {
+    const char *words;
+    meaning means;
+} DIALECTS[] = {
+    /* FLIR ResearchIR, and people's own scripts */
+    {"units", UNIT},
+    {"unit", UNIT},
+    {"time", CLOCK},
+    /* InfraTec IRBIS */
+    {"[settings]", SETTINGS},
+    {"[measdefs]", SETTINGS},
+    {"[data]", DATA},
+    {"tempunit", UNIT},
+    {"rectime", CLOCK},
+    {"params.rec.time", CLOCK},
+    {"ms", MILLISECONDS},
+    {"imagewidth", WIDTH},
+    {"imageheight", HEIGHT},
+    {"commavalue", DECIMAL},
+    /* NEC/Avio InfReC */
+    {"y/x", AXES},
+    {"y\\x", AXES},
+    {"x/y", AXES},
+    {"x\\y", AXES},
+};
 
 static bool is_letter(char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
@@ -86,31 +99,34 @@ static size_t read_extent(const char *value) {
     return tl_parse_number(value, '.', &extent) && extent >= 1 && extent < 1e9 ? (size_t)extent : 0;
 }
 
-static const char *value_of_any(tl_line line, const char *const keys[]) {
-    const char *value = NULL;
-    for (; *keys && !value; keys++)
-        value = value_of(line, *keys);
-    return value;
+static void take(tl_text_header *header, meaning means, const char *value, size_t line) {
+    double number;
+    if (means == SETTINGS || means == DATA)
+        header->in_settings = means == SETTINGS;
+    else if (means == AXES)
+        header->axes_line = line;
+    else if (means == UNIT)
+        read_unit(value, header->unit, sizeof header->unit);
+    else if (means == CLOCK && !isnan(read_stamp(value)))
+        header->stamp = read_stamp(value);
+    else if (means == MILLISECONDS && read_seconds(value, &number))
+        header->stamp = number / 1000;
+    else if (means == WIDTH || means == HEIGHT)
+        *(means == WIDTH ? &header->width : &header->height) = read_extent(value);
+    else if (means == DECIMAL && tl_starts_with(value, "0x2"))
+        header->decimal = (char)(tl_starts_with(value, "0x2c") ? ',' : '.');
+}
+
+bool tl_is_no_row(const tl_text_header *header, tl_line line, size_t skip_lines) {
+    return line.number <= skip_lines || header->in_settings || tl_starts_with(line.text, "# ");
 }
 
 void tl_text_header_read(tl_text_header *header, tl_line line) {
-    static const char *const UNIT_KEYS[] = {"units", "unit", "tempunit", NULL};
-    static const char *const TIME_KEYS[] = {"time", "rectime", "params.rec.time", NULL};
-    const char *name = line.text + (*line.text == '"'), *value;
-    if (tl_starts_with(name, "[settings]") || tl_starts_with(name, "[measdefs]"))
-        header->in_settings = true;
-    else if (tl_starts_with(name, "[data]"))
-        header->in_settings = false;
-    else if ((value = value_of_any(line, UNIT_KEYS)))
-        read_unit(value, header->unit, sizeof header->unit);
-    else if ((value = value_of_any(line, TIME_KEYS)))
-        header->stamp = read_stamp(value);
-    else if ((value = value_of(line, "imagewidth")))
-        header->width = read_extent(value);
-    else if ((value = value_of(line, "imageheight")))
-        header->height = read_extent(value);
-    else if ((value = value_of(line, "commavalue")))
-        header->decimal = (char)(tl_starts_with(value, "0x2c")   ? ','
-                                 : tl_starts_with(value, "0x2e") ? '.'
-                                                                 : 0);
+    const char *text = line.text + strspn(line.text, " \t\"#");
+    for (size_t i = 0; i < sizeof DIALECTS / sizeof *DIALECTS; i++) {
+        const char *end = text + tl_starts_with(text, DIALECTS[i].words);
+        const size_t gap = strspn(end, " \"=:,;\t");
+        if (end > text && (DIALECTS[i].means < UNIT || gap > strspn(end, " \"")))
+            take(header, DIALECTS[i].means, end + gap, line.number);
+    }
 }

@@ -53,6 +53,13 @@ describe("reading many files", function()
       { "p1_0.15s.npy", "p1_0.2s.npy", "p1_1s.npy", "p1_1.5s.npy" },
       { "f-1.npy", "f-2.npy", "f-10.npy" },
       { "3.1.npy", "3.2.npy", "3.10.npy" },
+      { "a.npy", "a (2).npy", "a (3).npy", "a (10).npy" },
+      { "p1.npy", "p1 (2).npy", "p1 (3).npy" },
+      { "p1 (1).npy", "p1 (2).npy" },
+      { "f1_101500.npy", "f2_101500.npy", "f3_101501.npy" },
+      { "235958.npy", "235959.npy", "000000.npy", "000001.npy" },
+      { "20240101_235959_8.npy", "20240101_235959_9.npy", "20240102_000000_0.npy" },
+      { "1704190480_1.npy", "1704190480_2.npy", "1704190481_1.npy" },
       { "R_12-00-59.npy", "R_12-00-59_0.npy", "R_12-00-59_10.npy", "R_12-01-00.npy" },
     }
     for _, names in ipairs(orders) do
@@ -90,31 +97,64 @@ describe("reading many files", function()
       tl.read(folder_of { ["f1.npy"] = 1, ["f2.npy"] = 2, ["f2 (1).npy"] = 2, ["f3.npy"] = 3 })
     assert.same({ 1, 2, 3 }, numbers(seq))
     check.noted(seq, "f2 (1).npy")
+    assert.equal(2, #tl.read(folder_of { ["a.npy"] = 1, ["a (2).npy"] = 1 }))
+  end)
+
+  it("leaves out no file that may be a frame of the series", function()
+    for _, name in ipairs { "f2 (2).npy", "f.npy", "f2024-01-05.npy", "f02.npy" } do
+      local folder = folder_of { ["f1.npy"] = 1, ["f2.npy"] = 2, ["f3.npy"] = 3, [name] = 7 }
+      refused(folder, {}, "not one series", name, "give pattern")
+      assert.equal(4, #tl.read(folder, { pattern = "*" }))
+    end
   end)
 
   it("asks which of two series is meant, and takes a pattern", function()
     local folder = folder_of { ["a1.npy"] = 1, ["a2.npy"] = 2, ["b1.npy"] = 3, ["b2.npy"] = 4 }
     refused(folder, {}, "a1.npy (2 files), b1.npy (2 files)", "pattern")
+    for index = 3, 20 do
+      support.write(("%s/a%d.tif"):format(folder, index), frame(index))
+    end
+    refused(folder, {}, "a3.tif (18 files)", "b1.npy (2 files)")
+    refused(folder_of { ["a.npy"] = 1, ["b.npy"] = 2 }, {}, "a.npy, b.npy", "pattern")
     assert.same({ 3, 4 }, numbers(tl.read(folder, { pattern = "B?.*" })))
-    assert.same({ 2, 4 }, numbers(tl.read(folder, { pattern = "*2.npy" })))
+    assert.same({ 2, 4 }, numbers(tl.read(folder, { pattern = "?2.npy" })))
     refused(folder, { pattern = "*.np" }, 'no files like "*.np"')
   end)
 
-  it("does not join two takes, nor take a date for a frame's number", function()
-    local takes = { ["p1_1.npy"] = 1, ["p1_2.npy"] = 2, ["p1_3.npy"] = 3, ["p2_1.npy"] = 4 }
-    refused(folder_of(takes), {}, "p1_*, p2_*", "pattern")
-    assert.same({ 1, 2, 3 }, numbers(tl.read(folder_of(takes), { pattern = "p1_*" })))
-    local seq = tl.read(folder_of { ["1.npy"] = 1, ["2.npy"] = 2, ["2024-01-05.npy"] = 7 })
-    assert.same({ 1, 2 }, numbers(seq))
-    check.noted(seq, "2024-01-05.npy")
+  it("does not join two takes", function()
+    local takes = { ["p1_1.npy"] = 1, ["p1_2.npy"] = 2, ["p2_1.npy"] = 3, ["p2_2.npy"] = 4 }
+    refused(folder_of(takes), {}, "p2_1.npy does not count on from p1_2.npy", '"p1_*.npy"')
+    assert.same({ 1, 2 }, numbers(tl.read(folder_of(takes), { pattern = "p1_*.npy" })))
+    local timed = { ["101440_1.npy"] = 1, ["101440_2.npy"] = 2, ["101446_1.npy"] = 3 }
+    refused(folder_of(timed), {}, "101446_1.npy does not count on")
   end)
 
-  it("reports gaps in the numbering, and times the frames by their numbers", function()
-    local folder = folder_of { ["r2_10.npy"] = 1, ["r2_20.npy"] = 2, ["r2_50.npy"] = 3 }
-    local seq = tl.read(folder, { fps = 2 })
-    check.noted(seq, "missing: 30-40")
-    assert.same({ 0, 0.5, 2 }, seq.times:totable())
-    assert.is_nil(tl.read(folder).times)
+  it(
+    "takes a lone stack beside its labels, but not masks for frames that it cannot read",
+    function()
+      local stack = build.npy("|u1", { 2, 1, 1 }, "\1\2")
+      assert.same({ 1, 2 }, numbers(tl.read(folder_of { ["a.npy"] = stack, ["labels.npy"] = 7 })))
+      refused(folder_of { ["a.npy"] = stack, ["f1.npy"] = 1, ["f2.npy"] = 2 }, {}, "a.npy, f1.npy")
+      local files = { ["m1.npy"] = 1, ["m2.npy"] = 2, ["f1.csv"] = "8.123;8.130" }
+      files["f2.csv"] = files["f1.csv"]
+      refused(folder_of(files), {}, "f1.csv (2 files)")
+    end
+  )
+
+  it("refuses a list that is not one series, unless a pattern chooses from it", function()
+    local folder = folder_of { ["f1.npy"] = 1, ["f2.npy"] = 2, ["map.npy"] = 7 }
+    local paths = { folder .. "/f1.npy", folder .. "/f2.npy", folder .. "/map.npy" }
+    refused(paths, {}, "not one series: f1.npy (2 files), map.npy", 'pattern = "f*.npy"')
+    assert.same({ 1, 2 }, numbers(tl.read(paths, { pattern = "f*.npy" })))
+    assert.same({ 7, 1 }, numbers(tl.read({ paths[3], paths[1] }, { pattern = "*" })))
+    refused(paths, { pattern = "g*" }, 'the list has no files like "g*"')
+    refused({ paths[1], paths[2], paths[2] }, {}, "not one series")
+    local other = folder_of { ["f1.npy"] = 3, ["f2.npy"] = 4 }
+    refused({ paths[1], paths[2], other .. "/f1.npy", other .. "/f2.npy" }, {}, "not one series")
+    local ran =
+      support.run(("thermolua inspect %s/*.npy --fps 1 --out %s/out"):format(folder, folder))
+    assert.matches("not one series.*%-%-pattern", ran.stderr)
+    assert.is_true(ran.status ~= 0)
   end)
 
   it("mends the order of a shell's *, and keeps any other", function()

@@ -1,7 +1,14 @@
--- What the names of files say: their order, which belong together, and which are missing.
+-- What the names of files say: which belong together, their order, and what counts them.
 local names = {}
 
 local MOST_LISTED = 6
+local DAY_SECONDS = 86400
+-- Names by the clock may count anew each second. After a longer break they are another recording's.
+local PAUSE_SECONDS = 5
+
+local DATE = "%f[%d]20%d%d(%D?)[01]%d%1[0-3]%d(%d*)"
+local TIME_OF_DAY = "%f[%d]([012]%d)(%D?)([0-5]%d)%2([0-5]%d)(%d*)"
+local UNIX_TIME = "%f[%d]1%d%d%d%d%d%d%d%d%d+"
 
 ---"a, b, c and 12 more"
 ---@param items (string|integer)[]
@@ -17,189 +24,162 @@ function names.base(path)
   return path:sub((path:match "^.*/()" or 1))
 end
 
----In lower case, the name without its ending, and that ending.
----@param path string
----@return string, string
-local function split(path)
-  local name = names.base(path):lower()
-  local stem, ending = name:match "^(.+)(%.%a%w*)$"
-  return stem or name, ending or ""
+---A name taken apart. Its list holds letters and numbers by turns, with letters at both ends.
+---@class tl.FileName
+---@field [integer] any
+---@field path string
+---@field stem string in lower case and without its ending; with its folder if those differ
+---@field family string what a series has in common: "Frame_12.CSV" gives "framecsv"
+
+---A point is a decimal mark, unless that would make two names the same, as 3.1 and 3.10. A dash
+---before the last number is a minus sign if other names are the same without it.
+---@param paths string[] at least one
+---@param whole? boolean takes no point for a decimal mark
+---@return tl.FileName[]
+local function parse(paths, whole)
+  local place, parsed, unsigned, stems = paths[1]:match "^.*/()" or 1, {}, {}, {}
+  for _, path in ipairs(paths) do
+    place = path:sub(1, place - 1) == paths[1]:sub(1, place - 1) and place or 1
+  end
+  for index, path in ipairs(paths) do
+    local name = path:sub(place):lower()
+    local stem = name:match "^(.+)%.%a%w*$" or name
+    local parts = { path = path, stem = stem, family = name:gsub("[%d%p ]", "") }
+    for letters, digits in (stem .. " 0"):gmatch(whole and "(%D*)(%d+)" or "(%D*)(%d+%.?%d*)") do
+      parts[#parts + 1], parts[#parts + 2] = letters:gsub("[%p ]", ""), tonumber(digits)
+    end
+    parts[#parts] = nil
+    local key = stem:gsub("(%.%d-)0*(%D*)$", "%1%2")
+    if not whole and (stems[key] or stem) ~= stem then
+      return parse(paths, true)
+    end
+    parsed[index], stems[key] = parts, stem
+    unsigned[stem:match "^(.-)%+?%d[%d.]*%D*$" or false] = true
+  end
+  for _, parts in ipairs(parsed) do
+    if unsigned[parts.stem:match "^(.-)%-%d[%d.]*%D*$"] then
+      parts[#parts - 1] = -parts[#parts - 1]
+    end
+  end
+  return parsed
 end
 
----What the files of one series have in common: "Frame_12.CSV" gives "frame#.csv". A second
----number in brackets marks a copy, as in "frame_12 (1).csv".
----@param path string
----@return string
-function names.series(path)
-  local stem, ending = split(path)
-  local copy = stem:find "%d ?%(%d+%)$" and " copy" or ""
-  return stem:gsub("[%p ]*%d[%d%p ]*", "#") .. copy .. ending
-end
-
----How many numbers a name holds.
----@param path string
----@return integer
-function names.number_count(path)
-  return select(2, split(path):gsub("%d+", ""))
-end
-
----The name up to its last number, if that number may count the frames of one of several takes:
----"plate2_" of "plate2_17.csv". A time of day or a whole number of seconds names no take.
----@param path string
----@return string?
-function names.take(path)
-  local front = split(path):match "^(.*%D)%d+%D*$" or ""
-  local timed = front:find "%d%.$" or front:find "%d%d%D?%d%d%D?%d%d%D$"
-  return front:find "%d" and not timed and front:gsub("(%p)[-+]$", "%1") or nil
-end
-
----Lua's own order of strings depends on the locale.
----@param a string
----@param b string
----@return boolean
-local function bytes_before(a, b)
+---@param a any[]
+---@param b any[]
+---@return integer index of the first part that differs, or the one after the last
+local function difference(a, b)
   local at = 1
-  while at <= #a and a:byte(at) == b:byte(at) do
+  while a[at] and a[at] == b[at] do
     at = at + 1
   end
-  return (a:byte(at) or -1) < (b:byte(at) or -1)
+  return at
 end
 
----Text whose bytes sort as people count: each number has its length put in front.
----@param path string
----@param decimals boolean whether a last number with a point is one number, so 0.15 precedes 0.2
----@return string
-local function natural_key(path, decimals)
-  local stem, ending = split(path)
-  local whole, fraction = stem:match "^(.*%d)%.(%d+)%D*$"
-  if not (decimals and whole) then
-    whole, fraction = stem:match "^.*%d" or stem, ""
-  end
-  local key = whole:gsub("0*(%d+)", function(digits)
-    return ("%03d%s"):format(#digits, digits)
-  end)
-  return table.concat({ key, fraction, stem, ending, path }, "\0")
-end
-
----Whether the names hold times such as 0.15 and 1.2, and not a fixed part and a counter such as
----3.1 to 3.12. A counter has 10, which as a fraction would be the same as 1.
----@param paths string[]
+---@param a tl.FileName
+---@param b tl.FileName
 ---@return boolean
-local function has_decimals(paths)
-  local seen = {}
-  for _, path in ipairs(paths) do
-    local number = split(path):match "^(.*%d%.%d-)0*%D*$"
-    if number and seen[number] then
-      return false
-    end
-    seen[number or ""] = number
+local function before(a, b)
+  local at = difference(a, b)
+  if a[at] and b[at] then
+    return a[at] < b[at]
   end
-  return true
+  return b[at] ~= nil or (not a[at] and a.path < b.path)
 end
 
----The files whose last number has a minus sign, as frames before a trigger may. A dash is such a
----sign only if other files have the same name without it.
----@param paths string[]
----@return table<string, true>
-local function negatives(paths)
-  local prefixes, in_use, found = {}, {}, {}
-  for _, path in ipairs(paths) do
-    local prefix = split(path):match "^(.-)%d[%d.]*%D*$"
-    if prefix then
-      prefixes[path], in_use[prefix:gsub("%+$", "")] = prefix, true
-    end
+---Each time of day in a name, in seconds, and the step of the last digit of each.
+---@param stem string
+---@return number[], number[]
+local function times_in(stem)
+  local unix = stem:match(UNIX_TIME)
+  if unix then
+    return { tonumber(unix) / 10 ^ (#unix - 10) }, { 10 ^ (10 - #unix) }
   end
-  for path, prefix in pairs(prefixes) do
-    found[path] = prefix:find "%-$" and in_use[prefix:sub(1, -2)]
-  end
-  return found
-end
-
----A sorted copy, with 2 before 10, and -2 before -1.
----@param paths string[]
----@return string[]
-function names.sorted(paths)
-  local negative, unsigned = negatives(paths), {}
-  for _, path in ipairs(paths) do
-    unsigned[#unsigned + 1] = not negative[path] and path or nil
-  end
-  local keys, decimals = {}, has_decimals(unsigned)
-  for _, path in ipairs(paths) do
-    keys[path] = natural_key(path, decimals)
-  end
-  local sorted = table.move(paths, 1, #paths, 1, {})
-  table.sort(sorted, function(a, b)
-    if negative[a] ~= negative[b] then
-      return negative[a]
-    elseif negative[a] then
-      a, b = b, a
-    end
-    return bytes_before(keys[a], keys[b])
+  local times, ticks = {}, {}
+  local undated = stem:gsub(DATE, function(_, rest)
+    return (#rest == 0 or #rest >= 6) and "_" .. rest
   end)
+  for hour, _, minute, second, rest in undated:gmatch(TIME_OF_DAY) do
+    ticks[#ticks + 1] = 10 ^ -#rest
+    times[#ticks] = 3600 * hour + 60 * minute + (second .. rest) * ticks[#ticks]
+  end
+  return times, ticks
+end
+
+---The seconds by a clock in the names, if each has one and it runs.
+---@param list tl.FileName[]
+---@return { [integer]: number, tick: number }? seconds with the clock's smallest step
+local function clock(list)
+  local last, first, ticks = times_in(list[#list].stem), times_in(list[1].stem)
+  local which = difference(first, last)
+  local seconds = { tick = ticks[which] }
+  for index, name in ipairs(list) do
+    local time = times_in(name.stem)[which]
+    if not time then
+      return nil
+    end
+    local previous = seconds[index - 1] or time
+    seconds[index] = previous + (time - previous) % DAY_SECONDS
+  end
+  return seconds
+end
+
+---The names as people count: 2 before 10, -2 before -1, 0.15 before 0.2, and 23:59 before 00:00.
+---@param paths string[] at least one
+---@return tl.FileName[]
+function names.sorted(paths)
+  local sorted = parse(paths)
+  table.sort(sorted, before)
+  local seconds = clock(sorted) or {}
+  for index = 2, #seconds do
+    local passes_midnight = math.abs(seconds[#seconds] - seconds[1] - DAY_SECONDS + 1800) < 1800
+    if passes_midnight and seconds[index] - seconds[index - 1] > DAY_SECONDS / 2 then
+      local evening = table.move(sorted, index, #sorted, 1, {})
+      return table.move(sorted, 1, index - 1, #evening + 1, evening)
+    end
+  end
   return sorted
 end
 
----Whether the order is that of a shell's *, which puts 10 before 2. Most locales skip punctuation.
----@param paths string[]
----@return boolean
-function names.in_alphabetical_order(paths)
-  local bytewise, without_punctuation = true, true
-  for index = 2, #paths do
-    local earlier, later = paths[index - 1], paths[index]
-    bytewise = bytewise and bytes_before(earlier, later)
-    without_punctuation = without_punctuation
-      and bytes_before(earlier:lower():gsub("[%p ]", ""), (later:lower():gsub("[%p ]", "")))
+---Of sorted names of one family, the first that does not carry the count on. One number must tell
+---all the names apart, unless they go by a clock. "a.csv" may come before "a (2).csv".
+---@param list tl.FileName[]
+---@return integer? index
+function names.break_in(list)
+  local counter, seconds = difference(list[1], list[#list]), clock(list)
+  local repeats, change, unlike, pause
+  for index = 2, #list do
+    local a, b = list[index - 1], list[index]
+    local first_of_copies = not a[counter] and b.stem:match "^(.-) ?%(%d+%)$" == a.stem
+    unlike = unlike or (#a ~= #b and not first_of_copies and index)
+    repeats = repeats or (a[counter] == b[counter] and index)
+    change = change or (a[counter] ~= b[counter] and index)
+    pause = pause or (seconds and seconds[index] - seconds[index - 1] > PAUSE_SECONDS and index)
   end
-  return bytewise or without_punctuation
+  local odd = unlike or (repeats and (change or repeats))
+  return odd and (not seconds and odd or pause) or nil
 end
 
----The number that counts the files; nil unless it rises and is all that their names differ in.
+---The ways in which the names may count the files, in the order given: by the first number that
+---differs; by that as minutes and seconds, where 100 follows 59; and by a clock, which has a `tick`.
 ---@param paths string[]
----@return integer[]?
-local function counters(paths)
-  local first, last = split(paths[1]), split(paths[#paths])
-  local before, after
-  local passed = ""
-  for gap, digits in first:gmatch "(%D*)(%d+)" do
-    passed = passed .. gap
-    if digits ~= last:match("^%d+", #passed + 1) then
-      before, after = passed, first:sub(#passed + #digits + 1)
-      break
+---@return { [integer]: number, plain: true?, tick: number? }[] counts those that rise throughout
+function names.counts(paths)
+  local list, plain, by_sixty = parse(paths), { plain = true }, {}
+  local counter = difference(list[1], list[#list])
+  for _, name in ipairs(list) do
+    local number = math.type(name[counter]) and name[counter]
+    plain[#plain + 1] = number
+    by_sixty[#by_sixty + 1] = number and number % 100 < 60 and number - number // 100 * 40 or nil
+  end
+  local counts = {}
+  for _, count in ipairs { plain, by_sixty, clock(list) } do
+    local rises = #count == #list
+    for index = 2, #count do
+      rises = rises and count[index] > count[index - 1]
     end
-    passed = passed .. digits
+    counts[#counts + 1] = rises and count or nil
   end
-  local numbers = {}
-  for index, path in ipairs(before and paths or {}) do
-    local stem = split(path)
-    local digits = stem:match("^%d+", #before + 1) or ""
-    numbers[index] = stem == before .. digits .. after and math.tointeger(tonumber(digits)) or nil
-    if not numbers[index] or numbers[index] <= (numbers[index - 1] or -1) then
-      return nil
-    end
-  end
-  return before and numbers
-end
-
----Where the numbering has gaps: a few words on each, and the place of each file, counted from 0, as
----if none were missing. Numbers that mostly go unevenly are no count, and give no places.
----@param paths string[]
----@return string[] gaps
----@return integer[]? places
-function names.gaps(paths)
-  local numbers, gaps, step = counters(paths) or {}, {}, math.maxinteger
-  for index = 2, #numbers do
-    step = math.min(step, numbers[index] - numbers[index - 1])
-  end
-  local places, even = { 0 }, true
-  for index = 2, #numbers do
-    local from, to = numbers[index - 1] + step, numbers[index] - step
-    if from < numbers[index] then
-      gaps[#gaps + 1] = from >= to and tostring(from) or ("%d-%d"):format(from, to)
-    end
-    places[index] = (numbers[index] - numbers[1]) // step
-    even = even and (numbers[index] - numbers[1]) % step == 0
-  end
-  return gaps, #gaps > 0 and even and places[#places] < 2 * #places and places or nil
+  return counts
 end
 
 ---Whether a name fits a pattern in which * stands for anything and ? for one byte, in any case.

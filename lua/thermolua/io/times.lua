@@ -1,6 +1,6 @@
 -- The time of each frame that was read: from the caller, the file's stamps, or its frame rate.
 local core = require "thermolua.core"
-local names = require "thermolua.io.names"
+local gaps = require "thermolua.io.gaps"
 
 local times = {}
 
@@ -9,29 +9,13 @@ local DAY_SECONDS = 86400
 ---The place of each frame in the whole recording, counted from 0, lost files included.
 ---@param files tl.SourceFile[]
 ---@param step integer
----@param notes string[]
----@return integer[]
-local function frame_places(files, step, notes)
-  local paths, last = {}, files[#files]
-  for index, file in ipairs(files) do
-    paths[index] = file.path
-  end
-  local gaps, file_places = names.gaps(paths)
-  if last.before + last.frames ~= #files then
-    file_places = nil
-  end
-  if #gaps > 0 then
-    local effect = file_places and "; times from a frame rate allow for them" or ""
-    notes[#notes + 1] = ("the numbering of the files has gaps (missing: %s)%s"):format(
-      names.listing(gaps),
-      effect
-    )
-  end
+---@param lost number[]
+---@return number[]
+local function frame_places(files, step, lost)
   local places = {}
   for index, file in ipairs(files) do
-    local before = file_places and file_places[index] or file.before
     for taken = 0, (file.count or 0) - 1 do
-      places[#places + 1] = before + file.first - 1 + taken * step
+      places[#places + 1] = file.before + (lost[index] or 0) + file.first - 1 + taken * step
     end
   end
   return places
@@ -86,15 +70,20 @@ end
 ---@param notes string[]
 ---@return tl.Tensor?
 function times.of_frames(files, stamps, given, notes)
-  local places, fps = frame_places(files, given.step, notes), given.fps or files[1].fps
+  local fps = given.fps or files[1].fps
+  local places = frame_places(files, given.step, gaps.in_names(files, fps, notes))
   if given.times then
     return given.times
   end
-  local stamped = not given.fps and stamped_times(files, given.step, stamps)
+  local stamped = stamped_times(files, given.step, stamps)
   local setback = stamped and first_setback(stamped)
-  if stamped and not setback then
+  if stamped and not setback and given.fps then
+    for index, lost in ipairs(gaps.in_stamps(stamped, given.step, given.fps, notes)) do
+      places[index] = places[1] + (index - 1) * given.step + lost
+    end
+  elseif stamped and not setback then
     return core.from_table(stamped, "float64")
-  elseif setback then
+  elseif setback and not given.fps then
     local instead = fps and "the file's nominal frame rate is used" or "give fps"
     notes[#notes + 1] = ("the time stamps do not rise at frame %d; %s"):format(setback, instead)
   end

@@ -109,6 +109,7 @@ describe("a text frame", function()
     ["NEC/Avio's layout"] = "\x83\x74\x83\x40\tplate\r\nsize\t4\t3\r\n\r\n"
       .. "y/x\t100\t101\t102\t103\r\n"
       .. numbered(PLAIN:gsub(",", "\t"), "\t", 50),
+    ["y/x over any numbers"] = "Y/X,9,7,4,0\n" .. numbered(PLAIN, ",", 50),
     ["FLIR Tools' layout"] = "File:,C:\\a.seq\n\nParameters:,Emissivity:,0.95\n,Distance:,1 m\n\n"
       .. flir_tools(1),
   } do
@@ -476,6 +477,22 @@ describe("text in any mixture of forms", function()
       assert.is_true(error < 0.6 * 10 ^ -form.places, content)
     end
   end)
+end)
+
+describe("a question about text, in the command", function()
+  for _, case in ipairs {
+    { "21.123;21.130\n", "--decimal", "," },
+    { "8 123,8 130\n", "--separator", "space" },
+    { "7,9\n" .. PLAIN, "--skip-lines", "1" },
+    { PLAIN .. "\n" .. PLAIN, "--frame-rows", "3" },
+    { ("7"):rep(64, ","), "--frame-shape", "8,8" },
+  } do
+    it("names " .. case[2] .. ", which answers it", function()
+      local command = "thermolua info " .. support.quote(file(case[1]))
+      assert.matches("give " .. case[2], support.run(command).stderr, 1, true)
+      assert.equal(0, support.run(("%s %s %s"):format(command, case[2], case[3])).status)
+    end)
+  end
 end)
 
 describe("a text header", function()

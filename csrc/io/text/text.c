@@ -19,6 +19,7 @@ typedef struct {
     block *items;
     size_t count;
     size_t headed; /* how many follow a heading; the first always counts */
+    size_t even;   /* how many from the first on are of one height, of over 2 rows */
     bool torn;     /* the file ends within a row, which is left out */
 } block_list;
 
@@ -33,27 +34,30 @@ static tl_status check_suspect_row(tl_context *ctx, const tl_rows *rows, block_l
     return blocks->torn ? TL_OK : status;
 }
 
-/* Walks on from the first row until the frames that are wanted have been seen, and two more to be
- * sure of their height. On the way it settles the layout's decimal mark. */
+/* Whether the frames that are wanted have ended, and two more to be sure of their height. */
+static bool seen_enough(const block_list *blocks, bool by_headings, size_t frame_limit) {
+    return (by_headings ? blocks->headed : blocks->even) >= tl_size_add(frame_limit, 2);
+}
+
+/* Walks on from the first row. On the way it settles the layout's decimal mark. */
 static tl_status find_blocks(tl_context *ctx, tl_rows *rows, size_t frame_limit,
                              tl_text_layout *layout, block_list *blocks) {
     tl_list list = {0};
     tl_decimal_doubt doubt = {0};
-    size_t even = 0; /* how many blocks from the first on have one height, of over 2 rows */
     bool in_doubt = false;
     while (rows->line.text && !(in_doubt && doubt.rows == TL_SAMPLE_ROWS)) {
         const bool headed = rows->before == TL_BREAK_HEADING ||
                             (layout->height && (rows->count - 1) % layout->height == 0);
-        if (headed || rows->before == TL_BREAK_EMPTY) {
-            even += even + 1 == list.count && blocks->items->rows > 2 &&
-                    blocks->items[even].rows == blocks->items->rows;
-            const size_t frames = blocks->headed > 1 || layout->height ? blocks->headed : even;
-            if (frames >= tl_size_add(frame_limit, 2) && (headed || blocks->headed == 1) &&
-                !in_doubt)
+        if (headed || rows->before == TL_BREAK_EMPTY || !blocks->items) {
+            const block *items = blocks->items, next = {0, rows->line.number, headed};
+            blocks->even += items && blocks->even + 1 == blocks->count && items->rows > 2 &&
+                            items[blocks->even].rows == items->rows;
+            const bool by_headings = blocks->headed > 1 || layout->height;
+            if (!in_doubt && headed == by_headings && seen_enough(blocks, headed, frame_limit))
                 break;
-            TL_TRY(
-                tl_list_append(ctx, &list, &(block){0, rows->line.number, headed}, sizeof(block)));
-            *blocks = (block_list){list.items, list.count, blocks->headed + headed, false};
+            TL_TRY(tl_list_append(ctx, &list, &next, sizeof next));
+            *blocks =
+                (block_list){list.items, list.count, blocks->headed + headed, blocks->even, false};
         }
         if (!layout->notation.decimal)
             tl_decimal_weigh(rows, &doubt, &layout->notation);
@@ -62,6 +66,8 @@ static tl_status find_blocks(tl_context *ctx, tl_rows *rows, size_t frame_limit,
         blocks->items[blocks->count - 1].rows += !blocks->torn;
         TL_TRY(tl_rows_next(ctx, rows));
     }
+    if (!blocks->items)
+        return TL_FAIL(ctx, "expected a table of numbers, got only headings");
     if (!in_doubt)
         return TL_OK;
     return TL_FAIL(ctx,
@@ -143,8 +149,6 @@ static tl_status describe(tl_context *ctx, const tl_file *file, const tl_read_op
     TL_TRY(tl_text_layout_find(ctx, file, options, description, layout));
     TL_TRY(tl_rows_open(ctx, file, layout, &rows));
     TL_TRY(tl_rows_next(ctx, &rows));
-    if (!rows.line.text)
-        return TL_FAIL(ctx, "expected a table of numbers, got only headings");
     const tl_text_header header = rows.header;
     const size_t width = options->frame_cols ? options->frame_cols : header.width;
     const bool flat = layout->cols == tl_size_mul(options->frame_rows, options->frame_cols);

@@ -114,23 +114,35 @@ end
 ---A list is read in the order given, unless a shell's * has plainly sorted it as text, which puts
 ---10 before 2. Most locales skip punctuation in that.
 ---@param paths string[]
----@param sorted string[]
+---@param settings table
 ---@param notes string[]
 ---@return string[]
-local function in_order(paths, sorted, notes)
-  if table.concat(sorted, "\0") == table.concat(paths, "\0") then
-    return paths
+local function of_list(paths, settings, notes)
+  local sorted = names.sorted(paths)
+  if not settings.pattern then
+    local all = families(sorted)
+    table.sort(all, function(a, b)
+      return #a > #b or (#a == #b and a.path < b.path)
+    end)
+    if #all > 1 then
+      ask("the files are not one series: " .. listing(all), all[1][1])
+    end
+    check_count(sorted)
   end
-  local bytewise, by_letters = true, true
+  local counted, bytewise, by_letters = true, true, true
   for index = 2, #paths do
     local a, b = paths[index - 1], paths[index]
-    bytewise = bytewise and a < b
+    counted, bytewise = counted and b == sorted[index].path, bytewise and a < b
     by_letters = by_letters and a:lower():gsub("[%p ]", "") < b:lower():gsub("[%p ]", "")
   end
-  notes[#notes + 1] = (bytewise or by_letters)
-      and "the files came in alphabetical order, and were put in that of their numbers"
-    or "the files were read in the order given, which is not that of their numbers"
-  return (bytewise or by_letters) and sorted or paths
+  if not counted and (bytewise or by_letters) then
+    notes[#notes + 1] =
+      "the files came in alphabetical order, and were put in that of their numbers"
+    return paths_of(sorted)
+  elseif not counted then
+    notes[#notes + 1] = "the files were read in the order given, which is not that of their numbers"
+  end
+  return paths
 end
 
 ---@param path string
@@ -148,42 +160,37 @@ local function files_in(path)
   return paths
 end
 
+---@param paths string[]
+---@param pattern? string
+---@param place string where they are, for a message
+---@return string[]
+local function matching(paths, pattern, place)
+  local kept = {}
+  for _, path in ipairs(paths) do
+    kept[#kept + 1] = (not pattern or names.matches(names.base(path), pattern)) and path or nil
+  end
+  if #kept == 0 then
+    errors.raise("%s has no files%s", place, pattern and (' like "%s"'):format(pattern) or "")
+  end
+  return kept
+end
+
 ---The files of the recording, in order. Whatever else a folder holds is named in a note.
 ---@param named string|string[] a file, a folder or a list of files
 ---@param settings table
 ---@param notes string[]
 ---@return string[]
 function folder.paths(named, settings, notes)
-  local listed, pattern, paths = type(named) == "table", settings.pattern, {}
-  if not listed and lfs.attributes(named, "mode") ~= "directory" then
+  if type(named) == "table" then
+    return of_list(matching(named, settings.pattern, "the list"), settings, notes)
+  elseif lfs.attributes(named, "mode") ~= "directory" then
     return { named }
   end
-  for _, path in ipairs(listed and named or files_in(named)) do
-    paths[#paths + 1] = (not pattern or names.matches(names.base(path), pattern)) and path or nil
-  end
-  if #paths == 0 then
-    local like = pattern and (' like "%s"'):format(pattern) or ""
-    errors.raise("%s has no files%s", listed and "the list" or named .. ": the folder", like)
-  end
-  local sorted = names.sorted(paths)
-  local all = families(sorted)
-  if listed and not pattern then
-    if #all > 1 then
-      table.sort(all, function(a, b)
-        return #a > #b
-      end)
-      ask("the files are not one series: " .. listing(all), all[1][1])
-    end
-    check_count(sorted)
-  end
-  if listed or pattern then
-    return listed and in_order(paths, paths_of(sorted), notes) or paths_of(sorted)
-  end
-  local series, others = recording_among(named, all, settings), {}
-  local taken = 1
-  for _, name in ipairs(sorted) do
-    others[#others + 1] = name ~= series[taken] and names.base(name.path) or nil
-    taken = taken + (name == series[taken] and 1 or 0)
+  local sorted = names.sorted(matching(files_in(named), settings.pattern, named .. ": the folder"))
+  local series = settings.pattern and sorted or recording_among(named, families(sorted), settings)
+  local others = {}
+  for index, name in ipairs(sorted) do
+    others[#others + 1] = name ~= series[index - #others] and names.base(name.path) or nil
   end
   notes[#notes + 1] = #others > 0 and "not taken as frames: " .. names.listing(others) or nil
   return paths_of(series)

@@ -160,7 +160,7 @@ function names.break_in(list)
 end
 
 ---The ways in which the names may count the files, in the order given: by the first number that
----differs; by that as minutes and seconds, where 100 follows 59; and by a clock, which has a `tick`.
+---differs; by that as minutes and seconds, where 100 follows 59; and by a clock.
 ---@param paths string[]
 ---@return { [integer]: number, plain: true?, tick: number? }[] counts those that rise throughout
 function names.counts(paths)

@@ -25,7 +25,8 @@ need_packages() {
 product_packages=(
   gcc libc6-dev make pkg-config lua5.4 liblua5.4-dev luarocks lua-argparse lua-dkjson
   lua-filesystem libopenblas-dev liblapacke-dev libtiff-dev libpng-dev zlib1g-dev libcairo2-dev
-  nettle-dev libmatio-dev libcharls-dev fonts-dejavu-core
+  nettle-dev libmatio-dev libhdf5-dev libzip-dev libexpat1-dev libzstd-dev libcharls-dev
+  fonts-dejavu-core
 )
 
 # build_module [FLAVOUR]

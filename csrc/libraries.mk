@@ -15,6 +15,10 @@ REQUIRED := openblas:openblas:openblas_config.h:libopenblas-dev \
             cairo:cairo:cairo.h:libcairo2-dev \
             nettle:nettle:nettle/sha2.h:nettle-dev \
             matio:matio:matio.h:libmatio-dev \
+            hdf5:hdf5:hdf5.h:libhdf5-dev \
+            libzip:zip:zip.h:libzip-dev \
+            expat:expat:expat.h:libexpat1-dev \
+            libzstd:zstd:zstd.h:libzstd-dev \
             charls:charls:charls/charls.h:libcharls-dev
 
 # $(call column,N,ROWS) is column N of those rows of the table.

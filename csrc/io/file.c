@@ -38,6 +38,12 @@ tl_status tl_file_open(tl_context *ctx, const char *path, const tl_file **file) 
     return tl_file_read(ctx, opened, 0, tl_size_min(opened->size, TL_HEAD_SIZE), opened->head);
 }
 
+tl_file tl_file_of_bytes(const unsigned char *bytes, size_t size) {
+    tl_file file = {.path = "", .descriptor = -1, .bytes = bytes, .size = size};
+    memcpy(file.head, bytes, tl_size_min(size, TL_HEAD_SIZE));
+    return file;
+}
+
 bool tl_file_ends_in(const tl_file *file, const char *ending) {
     const char *own = strrchr(file->path, '.');
     return own && strcasecmp(own, ending) == 0;
@@ -48,6 +54,10 @@ tl_status tl_file_read(tl_context *ctx, const tl_file *file, size_t offset, size
     if (tl_size_add(offset, count) > file->size)
         return TL_FAIL(ctx, "the file is cut short: it has %zu bytes, and %zu are needed",
                        file->size, tl_size_add(offset, count));
+    if (file->bytes) {
+        memcpy(bytes, file->bytes + offset, count);
+        return tl_poll(ctx);
+    }
     for (size_t done = 0; done < count;) {
         TL_TRY(tl_poll(ctx));
         const ssize_t got =

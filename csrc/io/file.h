@@ -10,12 +10,16 @@ enum { TL_HEAD_SIZE = 512 };
 typedef struct {
     const char *path;
     int descriptor;
+    const unsigned char *bytes; /* in place of the descriptor, for a file within another */
     size_t size;
     unsigned char head[TL_HEAD_SIZE]; /* the first bytes; zeros past the end of a shorter file */
 } tl_file;
 
 /* Opens a regular file that is not empty. The file lives in the arena, which closes it. */
 tl_status tl_file_open(tl_context *ctx, const char *path, const tl_file **file);
+
+/* A file whose bytes are in memory. */
+tl_file tl_file_of_bytes(const unsigned char *bytes, size_t size);
 
 /* Whether the file's name has this ending, in upper or lower case. */
 bool tl_file_ends_in(const tl_file *file, const char *ending);

@@ -5,7 +5,6 @@
 
 #define EXPORT_VALUES "export the temperatures from the camera's software as TIFF, CSV or MAT"
 
-#define JPEG "a JPEG picture, whose pixels are colours and not measurements; " EXPORT_VALUES
 #define PICTURE(kind) "a " kind " picture, which is for display; " EXPORT_VALUES
 #define VIDEO(kind)                                                                                \
     "a video (" kind "), whose pixels are colours and not measurements; " EXPORT_VALUES
@@ -19,14 +18,14 @@ static const struct {
 } by_ending[] = {
     {".ats",
      "a FLIR ATS recording; export it from ResearchIR or Research Studio as SEQ, TIFF or CSV"},
-    {".sfmov", "a FLIR SFMOV recording; export it from ResearchIR as SEQ, TIFF or CSV"},
-    {".irb", "an InfraTec IRB recording; export it from IRBIS as ASCII (.asc)"},
     {".ravi", "an Optris RAVI recording; export it from PIX Connect as CSV"},
-    {".hcc", "a Telops HCC recording; export it from Reveal IR as TIFF or MAT"},
     {".di", "an edevis DI recording; export it from DisplayImg as TIFF or MAT"},
+    {".irg", "an InfiRay IRG image; export the temperatures from the camera's software as CSV"},
     {".svx", "a NEC/Avio SVX recording; export it from InfReC Analyzer as CSV"},
     {".is2", "a Fluke IS2 image; export it from SmartView as CSV"},
-    {".npz", "a NumPy NPZ archive; unzip it and read the .npy inside, or use numpy.save"},
+    {".irb", "an InfraTec IRB recording of an unknown kind; export it from IRBIS as ASCII"},
+    {".hcc", "a Telops HCC recording of an unknown kind; export it from Reveal IR as TIFF or MAT"},
+    {".npz", "an NPZ archive that does not start with an array; unzip it and read the .npy inside"},
     {".xlsx", SPREADSHEET},
     {".ods", SPREADSHEET},
 };
@@ -39,7 +38,6 @@ static const struct {
     size_t size;
     const char *what;
 } by_content[] = {
-    {SIGNATURE(0, "\xFF\xD8\xFF"), JPEG},
     {SIGNATURE(0, "GIF8"), PICTURE("GIF")},
     {SIGNATURE(8, "WEBPVP8"), PICTURE("WebP")},
     {SIGNATURE(8, "AVI LIST"), VIDEO("AVI")},
@@ -53,13 +51,10 @@ static const struct {
     {SIGNATURE(0, "\x1F\x8B\x08"), ARCHIVE("gzip")},
     {SIGNATURE(0, "7z\xBC\xAF"), ARCHIVE("7-Zip")},
     {SIGNATURE(0, "Rar!\x1A"), ARCHIVE("RAR")},
-    {SIGNATURE(0, "\x89HDF"), "an HDF5 file; save the array as NPY, TIFF or MAT"},
     {SIGNATURE(0, "# Created by Octave"), "a file in Octave's own text format; save it with -v7"},
     {SIGNATURE(0, "AFF\0"), "an Agema AFF recording; " EXPORT_VALUES},
     {SIGNATURE(0, "AIO\0"), "an Agema PTW recording; " EXPORT_VALUES},
     {SIGNATURE(4, "N\0o\0r\0p\0i\0x"), "a NorPix sequence, and not FLIR's SEQ; " EXPORT_VALUES},
-    {SIGNATURE(0, "EchoTherm Raw"),
-     "a TWI EchoTherm recording; read it with raw_shape, raw_type and raw_header_bytes"},
     {SIGNATURE(0, "version https://git-lfs"),
      "a Git LFS pointer; fetch the file with git lfs pull"},
 };

@@ -6,8 +6,10 @@
 
 /* The formats that have a signature. Text has none, so it is tried last, after the formats that
  * foreign.c refuses. */
-static const tl_format *const formats[] = {&tl_format_tiff, &tl_format_npy, &tl_format_png,
-                                           &tl_format_flir, &tl_format_ptw, &tl_format_mat};
+static const tl_format *const formats[] = {
+    &tl_format_tiff, &tl_format_npy,       &tl_format_npz,       &tl_format_png,  &tl_format_hdf5,
+    &tl_format_flir, &tl_format_flir_jpeg, &tl_format_fpf,       &tl_format_ptw,  &tl_format_irb,
+    &tl_format_mat,  &tl_format_hcc,       &tl_format_echotherm, &tl_format_sfmov};
 
 tl_status tl_source_open(tl_context *ctx, const char *path, const tl_read_options *options,
                          tl_source *source) {
@@ -51,5 +53,9 @@ tl_status tl_source_read(tl_context *ctx, const tl_source *source, const tl_sele
         tl_size_add(selection->top, selection->rows) > found->rows ||
         tl_size_add(selection->left, selection->cols) > found->cols)
         return TL_FAIL(ctx, "the file changed while it was being read");
-    return source->format->read(ctx, source->file, found, selection);
+    TL_TRY(source->format->read(ctx, source->file, found, selection));
+    if (selection->losses->overflowed)
+        return TL_FAIL(ctx, "a value is beyond 3.4e38, which a recording's float32 cannot hold; "
+                            "bring it within that, as with scale = 1e-10");
+    return TL_OK;
 }

@@ -3,8 +3,9 @@
 
 #include "io/reader.h"
 
-extern const tl_format tl_format_flir, tl_format_mat, tl_format_npy, tl_format_png, tl_format_ptw,
-    tl_format_raw, tl_format_text, tl_format_tiff;
+extern const tl_format tl_format_echotherm, tl_format_flir, tl_format_flir_jpeg, tl_format_fpf,
+    tl_format_hcc, tl_format_hdf5, tl_format_irb, tl_format_mat, tl_format_npy, tl_format_npz,
+    tl_format_png, tl_format_ptw, tl_format_raw, tl_format_sfmov, tl_format_text, tl_format_tiff;
 
 /* Refuses by name, and with what to export instead, a file of a kind that we know and do not
  * read. TL_OK for any other. */

@@ -72,6 +72,33 @@ static void *destination(const tl_selection *selection, size_t index, size_t row
     return (char *)selection->data + item * tl_dtype_size(selection->dtype);
 }
 
+tl_selection tl_selection_frame(const tl_selection *selection, size_t index) {
+    tl_selection frame = *selection;
+    frame.first = tl_selected_frame(selection, index);
+    frame.count = 1;
+    frame.data = destination(selection, index, selection->top, selection->left);
+    frame.stamps += index;
+    frame.quiet = true;
+    return frame;
+}
+
+void tl_note_packing_error(const tl_selection *selection, double error) {
+    selection->losses->packing_error = fmax(selection->losses->packing_error, error);
+}
+
+/* Temperatures and 16-bit counts are smaller, and float32 keeps all of them that matters. */
+#define LARGE_VALUE 65536.0F
+
+static void find_losses(const tl_selection *selection, const double *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const double value = values[i] * selection->scale + selection->offset;
+        if (isfinite(values[i]) && isinf((float)value))
+            atomic_store_explicit(&selection->losses->overflowed, true, memory_order_relaxed);
+        else if (fabs(value) > LARGE_VALUE && (float)value != value)
+            atomic_store_explicit(&selection->losses->rounded, true, memory_order_relaxed);
+    }
+}
+
 /* Whether the samples are already as the selection wants them. */
 static bool need_no_change(const tl_selection *selection, tl_samples samples) {
     return samples.type.kind == TL_FLOATING &&
@@ -89,12 +116,18 @@ void tl_store_values(const tl_selection *selection, size_t index, size_t row, si
     const double scale = selection->scale, offset = selection->offset ? selection->offset : -0.0;
     void *out = destination(selection, index, row, first);
     values += first - col;
-    if (selection->dtype == TL_FLOAT32)
-        for (size_t i = 0; i < end - first; i++)
-            ((float *)out)[i] = (float)(values[i] * scale + offset);
-    else
+    if (selection->dtype == TL_FLOAT64) {
         for (size_t i = 0; i < end - first; i++)
             ((double *)out)[i] = values[i] * scale + offset;
+        return;
+    }
+    int any_large = 0;
+    for (size_t i = 0; i < end - first; i++) {
+        ((float *)out)[i] = (float)(values[i] * scale + offset);
+        any_large |= fabsf(((float *)out)[i]) > LARGE_VALUE;
+    }
+    if (any_large)
+        find_losses(selection, values, end - first);
 }
 
 void tl_store_samples(const tl_selection *selection, size_t index, size_t row, size_t col,

@@ -27,6 +27,11 @@ typedef enum {
     TL_NUMBERING_BOTH
 } tl_numbering;
 
+typedef enum { TL_UNSAID, TL_NO, TL_YES } tl_answer;
+
+/* For tl_read_options.series: all the pages that are alike make one recording. */
+#define TL_ALL_SERIES SIZE_MAX
+
 typedef struct {
     size_t frame_limit;     /* no later frame is wanted, so `describe` may stop counting here */
     bool whole_frames;      /* leave out a last frame that is cut short */
@@ -38,7 +43,11 @@ typedef struct {
     size_t frame_cols;      /* text: its width; 0 for that of the table */
     size_t skip_lines;      /* text: how many lines at the top are no rows, whatever they hold */
     bool alone;             /* text: the file is all of the recording, and not one of a series */
-    const char *variable;   /* MATLAB: which to take; NULL for the only candidate */
+    const char *variable;   /* MATLAB, HDF5, NPZ: which to take; NULL for the only candidate */
+    bool image_wanted;      /* MATLAB, HDF5, NPZ: an image goes before a stack */
+    size_t frame_axis;      /* arrays: from 1, in the shape as its owners print it; 0 if unsaid */
+    size_t series;          /* TIFF: which to take, from 1; 0 for the only candidate */
+    tl_answer swap_bytes;   /* PNG */
     bool counts;            /* FLIR: do not convert to temperature */
     tl_scene scene;
     struct {
@@ -58,13 +67,24 @@ typedef struct {
     tl_dtype dtype; /* the narrowest that holds the values */
     char unit[32];  /* "C", "K", "F", "counts", or the file's own word */
     double pixel_mm;
-    double saturation;    /* in the unit of the values */
-    double fps;           /* serves where there are no time stamps */
-    double start;         /* the first frame's stamp, if stamps are from a clock and not from 0 */
+    double saturation;  /* in the unit of the values */
+    double fps;         /* serves where there are no time stamps */
+    double start;       /* the first frame's stamp, if stamps are from a clock and not from 0 */
+    const double *lamp; /* [frames]: the lamp's signal, in the arena */
+    /* The axes of an array that were taken for frames, rows and columns, as frame_axis counts
+     * them, if only custom speaks for that. */
+    size_t assumed_axes[3];
     const char *metadata; /* JSON that the file carries, in the arena */
     char notes[TL_MESSAGE_SIZE];
     void *state; /* the format's own, in the arena, from `describe` to `read` */
 } tl_description;
+
+/* How the values that were read differ from those that were measured. It starts as zeros. */
+typedef struct {
+    double packing_error;   /* the most that lossy packing changed a value, before any scale */
+    atomic_bool rounded;    /* float32 rounded a value that is larger than any 16-bit count */
+    atomic_bool overflowed; /* float32 made a value infinite */
+} tl_losses;
 
 /* Frames first, first + step, ... cropped to a rectangle. All of it lies within the description. */
 typedef struct {
@@ -74,6 +94,8 @@ typedef struct {
     tl_dtype dtype;
     void *data;     /* [count, rows, cols], filled through tl_store_* */
     double *stamps; /* [count] seconds, NAN until set; times of day may wrap at midnight */
+    tl_losses *losses;
+    bool quiet; /* it is a piece of a larger selection, which reports the progress */
 } tl_selection;
 
 typedef struct {
@@ -116,8 +138,14 @@ static inline bool tl_selects_row(const tl_selection *selection, size_t row) {
 
 static inline tl_status tl_read_progress(tl_context *ctx, const tl_selection *selection,
                                          size_t done) {
-    return tl_progress(ctx, "reading", done, selection->count);
+    return selection->quiet ? tl_poll(ctx) : tl_progress(ctx, "reading", done, selection->count);
 }
+
+/* Frame `index` of the selection, as a selection of its own. */
+tl_selection tl_selection_frame(const tl_selection *selection, size_t index);
+
+/* For `read`: lossy packing may have changed values by so much. */
+void tl_note_packing_error(const tl_selection *selection, double error);
 
 /* Each stores a run of one row into frame `index` of the selection. `row` and `col` are where the
  * run starts in the uncropped frame; what lies outside the crop is dropped. Safe on any thread. */

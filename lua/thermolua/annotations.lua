@@ -586,7 +586,9 @@ function tl.linalg.svd(A) end
 function tl.linspace(first, last, count, dtype) end
 
 ---@class tl.LoadOptions
----@field variable? string # MATLAB: the array to take, such as "result.cube"
+---@field variable? string # MATLAB, HDF5, NPZ: the array to take, such as "result.cube"
+---@field series? integer|"all" # TIFF: which of several recordings in a file to take, or "all" as one
+---@field swap_bytes? boolean # PNG: the low byte comes first, as FLIR's cameras write it
 ---@field separator? string # text: what stands between values, if it is not to be detected
 ---@field decimal? "."|"," # text: the decimal mark, if it is not to be detected
 ---@field numbering? "none"|"top"|"left"|"both" # text: the edges of the table that number its columns or rows, if that is not to be detected
@@ -1134,13 +1136,16 @@ function tl.randn(shape, options) end
 ---@field unit? string # of the values
 ---@field pixel_mm? number # the side of a pixel on the part
 ---@field lamp? tl.Tensor # the lamp's signal, one value for each frame
+---@field frame_axis? integer # arrays: the axis of time, counted from 1 in the shape that NumPy, h5py or MATLAB prints
 ---@field frames? integer[] # the first and last frame to read
 ---@field step? integer # reads every step-th frame; fps stays that of the file (default 1)
 ---@field crop? { x?: integer, y?: integer, width?: integer, height?: integer } # the rectangle to read: x, y, width, height
 ---@field pattern? string # the files to take of a folder or list, such as "frame_*.csv"
 ---@field scale? number # multiplies the stored values, as 0.04 does for FLIR's linear TIFF
 ---@field offset? number # is added after the scale, such as -273.15
----@field variable? string # MATLAB: the array to take, such as "result.cube"
+---@field variable? string # MATLAB, HDF5, NPZ: the array to take, such as "result.cube"
+---@field series? integer|"all" # TIFF: which of several recordings in a file to take, or "all" as one
+---@field swap_bytes? boolean # PNG: the low byte comes first, as FLIR's cameras write it
 ---@field separator? string # text: what stands between values, if it is not to be detected
 ---@field decimal? "."|"," # text: the decimal mark, if it is not to be detected
 ---@field numbering? "none"|"top"|"left"|"both" # text: the edges of the table that number its columns or rows, if that is not to be detected
@@ -1177,6 +1182,7 @@ function tl.read_inspection(path) end
 ---@class tl.ReadLabelsOptions
 ---@field split? boolean # number the connected parts; by default only for a mask
 ---@field invert? boolean # black marks the defects
+---@field variable? string # MATLAB, HDF5, NPZ: the array to take, if there are several images
 ---@field ignore? number # the value that marks pixels to leave out
 
 ---A label image from any file that tl.load reads.
@@ -1922,6 +1928,7 @@ function score:table() end
 ---@field unit string? # of the values, such as "C", "K" or "counts"
 ---@field pixel_mm number? # the side of a pixel on the part
 ---@field saturation number? # the value at which the camera clips, if the file says
+---@field packing_error number? # the most that lossy packing changed a value as it was read, in their unit; nil if nothing
 ---@field source { paths: string[], format: string }? # the files that it was read from
 ---@field notes string[] # what the reader found worth telling
 ---@field window tl.Window? # where it lies in the full frame, after a crop or binning

@@ -34,6 +34,7 @@ static inline tl_status fuzz_selection(tl_context *ctx, const tl_source *source,
                               .top = choice & 4 ? found->rows / 2 : 0,
                               .left = choice & 8 ? found->cols / 2 : 0,
                               .scale = 1,
+                              .losses = &(tl_losses){0},
                               .dtype = choice & 16 ? TL_FLOAT64 : TL_FLOAT32};
     selection.count =
         tl_size_min(tl_size_blocks(found->frames - selection.first, selection.step), MOST_FRAMES);
@@ -52,6 +53,12 @@ static inline int fuzz_format(const tl_format *format, tl_read_options options, 
     const size_t choice = size > 0 ? data[size - 1] : 0;
     options.whole_frames = choice & 32;
     options.plain_array = choice & 64;
+    /* The options that only some formats have come from the byte before. */
+    const size_t more = size > 1 ? data[size - 2] : 0;
+    options.frame_axis = more & 3;
+    options.series = (more >> 2 & 3) == 3 ? TL_ALL_SERIES : more >> 2 & 3;
+    options.swap_bytes = (more >> 4 & 3) % 3;
+    options.image_wanted = more & 64;
     tl_context ctx;
     tl_context_init(&ctx);
     ctx.threads = 1;

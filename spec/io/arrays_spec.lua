@@ -41,6 +41,27 @@ describe("reading NPY", function()
   end)
 end)
 
+describe("values that float32 cannot hold", function()
+  local function doubles(...)
+    return build.npy("<f8", { 1, select("#", ...) }, build.pack("<d", { ... }))
+  end
+
+  it("are refused where they would be infinite, and a scale brings them in", function()
+    check.refused(doubles(1, 1e39), "float32", "scale =")
+    support.assert_close(1e29, check.read(doubles(1, 1e39), { scale = 1e-10 }).frames:max(), 1e-7)
+    assert.equal(1e39, tl.load(check.file(doubles(1, 1e39))):max())
+    assert.equal(math.huge, check.read(doubles(1, math.huge)).frames:max())
+  end)
+
+  it("are refused where their differences would be lost, and an offset keeps those", function()
+    local bytes = doubles(1e9 + 0.25, 1e9 + 3)
+    check.refused(bytes, "round away", "offset = -1000000000")
+    assert.same({ 0.25, 3 }, check.read(bytes, { offset = -1e9 }).frames[1][1]:totable())
+    assert.equal(1e9, check.read(doubles(0.25, 1e9 + 3)).frames:max())
+    assert.equal(300, check.read(doubles(300.000001, 300.000002)).frames:max())
+  end)
+end)
+
 describe("reading bare numbers", function()
   it("skips headers", function()
     local bytes = "title"
@@ -108,6 +129,18 @@ describe("reading PNG", function()
     local bytes = png({ bits = 8, colour = 3, before = colours }, "\0\1")
     check.refused(bytes, "colour picture")
     assert.same({ { 0, 1 } }, tl.load(check.file(bytes)):totable())
+  end)
+
+  it("asks where the bytes of its counts seem to be swapped", function()
+    local frame = (tl.randn({ 9, 12 }, { seed = 1 }) * 40 + 18000):floor():totable()
+    local swapped = build.png_of_counts(frame, "<")
+    check.gives({ frame }, check.file(build.png_of_counts(frame, ">")))
+    check.refused(swapped, "byte order", "swap_bytes = true")
+    check.gives({ frame }, check.file(swapped), { swap_bytes = true })
+    local stored = frame[1][1] % 256 * 256 + frame[1][1] // 256
+    assert.equal(stored, check.read(swapped, { swap_bytes = false }).frames[1][1][1])
+    local widened = ((tl.tensor(frame) / 100):floor() * 256):totable()
+    check.gives({ widened }, check.file(build.png_of_counts(widened, ">")))
   end)
 
   it("refuses damage and animation", function()

@@ -46,7 +46,7 @@ function build.patch(bytes, offset, others)
 end
 
 -- `size` zeros with fields at their offsets: { [offset] = { code, value } }.
-local function record(size, order, fields)
+function build.record(size, order, fields)
   local bytes = ("\0"):rep(size)
   for offset, field in pairs(fields) do
     bytes = build.patch(bytes, offset, string.pack(order .. field[1], field[2]))
@@ -65,6 +65,17 @@ function build.zlib(bytes)
   return "\x78\1" .. block .. string.pack(">I2I2", high, low)
 end
 
+local function crc32(bytes)
+  local crc = 0xFFFFFFFF
+  for byte in bytes:gmatch "." do
+    crc = crc ~ byte:byte()
+    for _ = 1, 8 do
+      crc = crc >> 1 ~ (crc & 1) * 0xEDB88320
+    end
+  end
+  return crc ~ 0xFFFFFFFF
+end
+
 function build.npy(descr, shape, data, fortran)
   local header = ("{'descr': '%s', 'fortran_order': %s, 'shape': (%s), }\n"):format(
     descr,
@@ -72,6 +83,21 @@ function build.npy(descr, shape, data, fortran)
     table.concat(shape, ", ")
   )
   return "\x93NUMPY\1\0" .. string.pack("<s2", header) .. data
+end
+
+-- members: { { name, bytes }, ... }
+function build.zip(members, deflated)
+  local body, directory = "", ""
+  for _, member in ipairs(members) do
+    local name, bytes = member[1], member[2]
+    local stored = deflated and build.zlib(bytes):sub(3, -5) or bytes
+    local fields = string.pack("<I2xxI2xxxx", 20, deflated and 8 or 0)
+      .. string.pack("<I4I4I4I2xx", crc32(bytes), #stored, #bytes, #name)
+    directory = directory .. "PK\1\2\20\0" .. fields .. string.pack("<c10I4", "", #body) .. name
+    body = body .. "PK\3\4" .. fields .. name .. stored
+  end
+  local sizes = string.pack("<I4I2I2I4I4I2", 0, #members, #members, #directory, #body, 0)
+  return body .. directory .. "PK\5\6" .. sizes
 end
 
 -- TIFF ----------------------------------------------------------------------------------------
@@ -94,7 +120,12 @@ function build.page(frame, code, tags)
   return page
 end
 
-local RATIONAL_TAGS = { [282] = true }
+local RATIONAL_TAGS = { [282] = true, [283] = true }
+
+local TAGS = { 50674 } -- LERC's parameters
+for tag = 340, 254, -1 do
+  table.insert(TAGS, 1, tag)
+end
 
 -- The directory of a page that starts at `at`, with its long values and then its pixels.
 local function tiff_page(page, at, layout, last)
@@ -105,7 +136,7 @@ local function tiff_page(page, at, layout, last)
       offsets[index], sizes[index], data_at = data_at, page.chunk_size or #chunk, data_at + #chunk
     end
     local values = { [page[322] and 324 or 273] = offsets, [page[322] and 325 or 279] = sizes }
-    for tag = 254, 340 do
+    for _, tag in ipairs(TAGS) do
       local value = page[tag] or values[tag]
       fields[#fields + 1] = value and { tag, type(value) == "number" and { value } or value }
     end
@@ -148,17 +179,30 @@ function build.imagej(frames, count, more)
   return build.tiff({ page }, { order = ">" }) .. build.pack(">I2", { table.unpack(frames, 2) })
 end
 
+-- The tags of a page that LERC packed with this bound: of one value, so that it is all header.
+-- `wrap` packs that once more, and `wrapping` is TIFF's number for it.
+function build.lerc(rows, cols, code, value, bound, wrap, wrapping)
+  local kind = ({ I2 = 3, f = 6 })[code]
+  local body = string.pack("<i4i4i4i4i4i4i4", rows, cols, 1, rows * cols, 8, 70, kind)
+    .. string.pack("<dddi4", bound, value, value, 0)
+  local low, high = 0xFFFF, 0xFFFF -- Fletcher's checksum
+  for at = 1, #body, 2 do
+    low = (low + string.unpack(">I2", body, at) - 1) % 0xFFFF + 1
+    high = (high + low - 1) % 0xFFFF + 1
+  end
+  local blob = "Lerc2 " .. string.pack("<i4I2I2", 4, low, high) .. body
+  return { [259] = 34887, [50674] = { 4, wrapping or 0 }, chunks = { wrap and wrap(blob) or blob } }
+end
+
+-- A Zstandard frame of one raw block of under 256 bytes.
+function build.zstandard(bytes)
+  return "\x28\xB5\x2F\xFD\x20" .. string.pack("<BI3", #bytes, #bytes << 3 | 1) .. bytes
+end
+
 -- PNG -----------------------------------------------------------------------------------------
 
 function build.png_chunk(name, data)
-  local crc = 0xFFFFFFFF
-  for byte in (name .. data):gmatch "." do
-    crc = crc ~ byte:byte()
-    for _ = 1, 8 do
-      crc = crc >> 1 ~ (crc & 1) * 0xEDB88320
-    end
-  end
-  return string.pack(">I4", #data) .. name .. data .. string.pack(">I4", crc ~ 0xFFFFFFFF)
+  return string.pack(">I4", #data) .. name .. data .. string.pack(">I4", crc32(name .. data))
 end
 
 -- png: { cols, rows, bits, colour, interlaced, before = chunks }; lines: the bytes of each row
@@ -170,6 +214,15 @@ function build.png(png, lines)
     .. (png.before or "")
     .. build.png_chunk("IDAT", build.zlib("\0" .. table.concat(lines, "\0")))
     .. build.png_chunk("IEND", "")
+end
+
+-- 16-bit grey, with its bytes in the order "<" or, as PNG asks, ">".
+function build.png_of_counts(frame, order)
+  local lines = {}
+  for index, row in ipairs(frame) do
+    lines[index] = build.pack(order .. "I2", row)
+  end
+  return build.png({ cols = #frame[1], rows = #frame, bits = 16 }, lines)
 end
 
 -- MATLAB, version 5 ---------------------------------------------------------------------------
@@ -193,6 +246,10 @@ function build.mat_cube(name, frames, dims)
   end
   dims = dims or { #frames[1], #frames[1][1], #frames > 1 and #frames or nil }
   return mat_array(11, dims, name, mat_element(4, build.pack("<I2", data)))
+end
+
+function build.mat_vector(name, values)
+  return mat_array(6, { 1, #values }, name, mat_element(9, build.pack("<d", values)))
 end
 
 function build.mat_cell(name, items)
@@ -220,14 +277,15 @@ build.PLANCK = { r1 = 16384, r2 = 0.015625, b = 1400, f = 1, o = -1000 }
 
 local function flir_camera(block, order)
   local planck, milliseconds = block.planck or build.PLANCK, block.milliseconds or 0
-  return record(2476, order, {
+  return build.record(2476, order, {
     [0] = { "I2", 2 },
     [0x20] = { "f", block.emissivity or 1 },
-    [0x28] = { "f", 293.15 },
-    [0x2C] = { "f", 293.15 },
-    [0x30] = { "f", 293.15 },
-    [0x34] = { "f", 1 },
-    [0x3C] = { "f", 0.5 },
+    [0x24] = { "f", block.distance_m or 0 },
+    [0x28] = { "f", 273.15 + (block.reflected_c or 20) },
+    [0x2C] = { "f", 273.15 + (block.air_c or 20) },
+    [0x30] = { "f", 273.15 + (block.window_c or 20) },
+    [0x34] = { "f", block.window_transmission or 1 },
+    [0x3C] = { "f", block.humidity or 0.5 },
     [0x58] = { "f", planck.r1 },
     [0x5C] = { "f", planck.b },
     [0x60] = { "f", planck.f },
@@ -244,8 +302,8 @@ local function flir_camera(block, order)
 end
 
 -- One frame of a SEQ file.
--- block: { milliseconds, emissivity, planck, lens, order, payload, extra = bytes of a third record,
--- extra_size = the length that it claims }
+-- block: { milliseconds, planck, lens, order, payload, extra = bytes of a third record,
+-- extra_size = the length that it claims }, and settings by the names of tl.read's options
 function build.fff(frame, block)
   block = block or {}
   local order, extra = block.order or "<", block.extra or ""
@@ -262,6 +320,19 @@ function build.fff(frame, block)
   return header .. directory .. camera .. pixels .. extra
 end
 
+-- A radiometric JPEG, with the block in pieces of `size` bytes.
+function build.flir_jpeg(block, size)
+  local segments, last =
+    { "\xFF\xD8\xFF\xE1" .. string.pack(">I2z", 7, "Exif") }, (#block - 1) // size
+  for index = 0, last do
+    local piece = "FLIR\0\1"
+      .. string.char(index, last)
+      .. block:sub(index * size + 1, (index + 1) * size)
+    segments[#segments + 1] = "\xFF\xE1" .. string.pack(">I2", #piece + 2) .. piece
+  end
+  return table.concat(segments) .. "\xFF\xDA" .. ("picture"):rep(3) .. "\xFF\xD9"
+end
+
 -- JPEG-LS of a row of 2^n zeros, for n from 0 to 2: in run mode, each is a single 1 bit.
 function build.jpeg_ls_zeros(cols)
   return "\xFF\xD8"
@@ -271,12 +342,21 @@ function build.jpeg_ls_zeros(cols)
     .. "\xFF\xD9"
 end
 
+-- These counts, as CharLS packs them with NEAR = 9.
+build.LOSSY_COUNTS = { { 12000, 12003, 12050, 12110 }, { 11990, 12021, 12047, 12500 } }
+build.LOSSY_JPEG_LS = (
+  "FFD8FFF7000B100002000401011100FFF8000D01FFFF002D007001530040"
+  .. "FFDA000801010009000000000DF023960C481A80FFD9"
+):gsub("..", function(digits)
+  return string.char(tonumber(digits, 16))
+end)
+
 -- PTW -----------------------------------------------------------------------------------------
 
 -- `hundredths` holds each frame's time of day. The header says 100 frames a second.
 function build.ptw(frames, hundredths, claimed)
   local rows, cols = #frames[1], #frames[1][1]
-  local bytes = record(512, "<", {
+  local bytes = build.record(512, "<", {
     [0] = { "z", "CED" },
     [11] = { "I4", 512 },
     [15] = { "I4", 200 },
@@ -290,7 +370,7 @@ function build.ptw(frames, hundredths, claimed)
   for index, frame in ipairs(frames) do
     local time = hundredths[index]
     local stamp = string.char(time // 6000 % 60, time // 360000 % 24, time % 100, time // 100 % 60)
-    bytes = bytes .. record(200, "<", { [80] = { "c4", stamp } }) .. build.pack("<I2", frame)
+    bytes = bytes .. build.record(200, "<", { [80] = { "c4", stamp } }) .. build.pack("<I2", frame)
   end
   return bytes
 end

@@ -1,152 +1,10 @@
 local build = require "spec.io.build"
+local cameras = require "spec.io.cameras"
 local check = require "spec.io.check"
 local support = require "spec.support"
 local tl = require "thermolua"
 
 local frames = build.frames(4, 3, 5)
-
-describe("reading FLIR", function()
-  local planck = build.PLANCK
-
-  local function signal_of(celsius)
-    return planck.r1 / (planck.r2 * (math.exp(planck.b / (celsius + 273.15)) - planck.f)) - planck.o
-  end
-
-  local function seq_file(block_of)
-    local blocks = {}
-    for index, frame in ipairs(frames) do
-      local block = block_of and block_of(index) or {}
-      block.milliseconds = block.milliseconds or 990 + (index - 1) * 100 // 3
-      blocks[index] = build.fff(frame, block)
-    end
-    return table.concat(blocks)
-  end
-
-  local function counts(bytes, options)
-    options = options or {}
-    options.counts = true
-    return check.read(bytes, options)
-  end
-
-  it("walks frames of unlike lengths and byte orders, whatever their bytes hold", function()
-    local decoy = build.fff(frames[1]):sub(1, 160)
-    local bytes = seq_file(function(index)
-      return {
-        extra = decoy:rep(index - 1),
-        order = index % 2 == 0 and ">" or "<",
-        lens = "\xB5\xFF",
-      }
-    end)
-    check.gives(frames, check.file(bytes), { counts = true })
-    local magic = { { 0x4646, 0x0046 } }
-    assert.same({ magic, magic }, counts(build.fff(magic):rep(2)).frames:totable())
-  end)
-
-  it("inverts what a camera would see of a part", function()
-    local function read(seen, block, options)
-      local seq = check.read(build.fff({ { math.floor(seen + 0.5) } }, block), options)
-      assert.equal("C", seq.unit)
-      assert.near(60, seq.frames:max(), 0.01) -- a count is about 0.005 K
-    end
-    read(signal_of(60))
-    read(0.75 * signal_of(60) + 0.25 * signal_of(20), { emissivity = 0.75 })
-    local part = 0.5 * signal_of(60) + 0.5 * signal_of(35)
-    read(part, { emissivity = 0.75 }, { emissivity = 0.5, reflected_c = 35 })
-    local function through(share, celsius, signal)
-      return share * signal + (1 - share) * signal_of(celsius)
-    end
-    local air = math.exp(-0.0625 * math.sqrt(8 / 2))
-    read(
-      through(air, 5, through(0.8, 30, through(air, 5, signal_of(60)))),
-      {},
-      { distance_m = 8, air_c = 5, window_transmission = 0.8, window_c = 30 }
-    )
-  end)
-
-  it("follows a calibration that changes, and gives the level of saturation", function()
-    local frame = { { 12000, 60000 } }
-    local seq = check.read(build.fff(frame) .. build.fff(frame, { emissivity = 0.5 }))
-    assert.is_true(seq.frames[2][1][1] > seq.frames[1][1][1] + 1)
-    assert.equal(seq.frames[1][1][2], seq.saturation)
-  end)
-
-  it("gives counts, marked so, where the camera has no calibration", function()
-    local bytes = seq_file(function()
-      return { planck = { r1 = 0, r2 = 0, b = 0, f = 0, o = 0 } }
-    end)
-    local seq = check.read(bytes)
-    assert.same({ "counts", frames }, { seq.unit, seq.frames:totable() })
-    check.noted(seq, "no usable calibration")
-    support.assert_raises(function()
-      check.read(bytes, { emissivity = 0.9 })
-    end, "emissivity applies only")
-  end)
-
-  it("never gives a stack of NaN", function()
-    check.refused(seq_file(), "frame 1: most pixels have no temperature", "counts = true")
-  end)
-
-  it("gives each frame its time, so that lost and frozen frames are reported", function()
-    local blocks, noise = {}, tl.randn { 30, 8, 8 }
-    for index = 1, 30 do
-      local frame = (noise[index == 21 and 20 or index] * 20 + 12000):totable()
-      for _, row in ipairs(frame) do
-        for col, value in ipairs(row) do
-          row[col] = value // 1
-        end
-      end
-      blocks[index] = build.fff(frame, { milliseconds = 20 * (index > 10 and index + 3 or index) })
-    end
-    local seq = check.read(table.concat(blocks))
-    assert.same({ 0, 0.18, 0.26 }, { seq.times[1], seq.times[10], seq.times[11] })
-    local report = tostring(seq:check()):lower()
-    assert.matches("dropped[^\n]*3", report)
-    assert.matches("repeated[^\n]*21", report)
-  end)
-
-  it("counts time from the file's first frame, unless the caller gives a rate", function()
-    assert.same({ 0.033, 0.1 }, counts(seq_file(), { frames = { 2 }, step = 2 }).times:totable())
-    support.assert_close(
-      { 0, 2 / 29.97 },
-      counts(seq_file(), { fps = 29.97, step = 2 }).times,
-      1e-15
-    )
-  end)
-
-  it("falls back on the nominal rate if the stamps stand still", function()
-    local seq = counts(seq_file(function()
-      return { milliseconds = 0 }
-    end))
-    assert.equal(3 / 30, seq.times[4])
-    check.noted(seq, "time stamps do not rise at frame 2")
-  end)
-
-  it("names a frame that is cut short, and takes the whole ones on request", function()
-    local whole = seq_file()
-    for _, missing in ipairs { 1, 40, #whole // 4 - 70, #whole // 4 - 2 } do
-      local bytes = whole:sub(1, -missing - 1)
-      check.refused(bytes, "frame 4 is cut short")
-      assert.equal(3, #counts(bytes, { whole_frames = true }).frames)
-    end
-  end)
-
-  it("accounts for every frame in a file of over 4 GB", function()
-    local pieces, at, gap = {}, 0, 0x70000000
-    for index, frame in ipairs(frames) do
-      pieces[at] = build.fff(frame, { extra_size = index < #frames and gap or 0 })
-      at = at + #pieces[at] + gap
-    end
-    check.gives(frames, check.sparse(pieces), { counts = true })
-  end)
-
-  it("unpacks CSQ, whose last frame may lack its padding", function()
-    local zeros = { { 0, 0, 0, 0 } }
-    local block = build.fff(zeros, { payload = build.jpeg_ls_zeros(4) .. "\0\0\0\0" })
-    assert.same({ zeros, zeros }, counts(block .. block:sub(1, -5)).frames:totable())
-    check.refused(block .. block:sub(1, -7), "frame 2 is cut short")
-    check.refused(build.fff(zeros, { payload = build.jpeg_ls_zeros(2) }), "JPEG-LS data is damaged")
-  end)
-end)
 
 describe("reading PTW", function()
   local before_midnight = 24 * 360000 - 4
@@ -168,5 +26,156 @@ describe("reading PTW", function()
 
   it("names a frame that is cut short", function()
     check.refused(build.ptw(frames, stamps):sub(1, -2), "frame 4 is cut short")
+  end)
+end)
+
+describe("reading FPF", function()
+  it("gives kelvin in any of its types", function()
+    for _, code in ipairs { "i2", "i4", "f", "d" } do
+      check.gives({ frames[2] }, check.file(cameras.fpf(frames[2], code)))
+    end
+    local seq = check.read(cameras.fpf(frames[1], "f"))
+    assert.same({ "K" }, { seq.unit, seq.times })
+    assert.is_nil(check.read(cameras.fpf(frames[1], "f", nil, 2)).unit) -- the object's signal
+  end)
+
+  it("times a folder by its dates", function()
+    local folder = support.folder()
+    support.write(
+      folder .. "/1.fpf",
+      cameras.fpf(frames[1], "f", { 2023, 12, 31, 23, 59, 59, 900 })
+    )
+    support.write(folder .. "/2.fpf", cameras.fpf(frames[2], "f", { 2024, 1, 1, 0, 0, 0, 25 }))
+    assert.same({ 0, 0.125 }, tl.read(folder).times:totable())
+  end)
+
+  it("refuses damage", function()
+    local bytes = cameras.fpf(frames[1], "f")
+    check.refused(bytes:sub(1, -2), "cut short")
+    check.refused(build.patch(bytes, 42, "\4"), "FPF header")
+  end)
+end)
+
+describe("reading SFMOV", function()
+  it("gives floats or counts", function()
+    check.gives(frames, check.file(cameras.sfmov(frames, "Flt32", "<f")))
+    check.gives(frames, check.file(cameras.sfmov(frames, "Int16", ">I2", "BytOrd HL\r\n")))
+    local seq = check.read(cameras.sfmov({ { { 65000 } } }, "Int16", "<I2"))
+    assert.same({ "counts", 65000 }, { seq.unit, seq.frames:max() })
+    assert.is_nil(check.read(cameras.sfmov(frames, "Flt32", "<f")).unit)
+  end)
+
+  it("refuses too few bytes, too many, and an unknown type", function()
+    local bytes = cameras.sfmov(frames, "Flt32", "<f")
+    check.refused(bytes:sub(1, -2), "frame 4 is cut short")
+    check.refused(bytes .. "xy", "2 bytes more")
+    check.refused(cameras.sfmov(frames, "RGB24", "<f"), "DaType")
+  end)
+end)
+
+describe("reading EchoTherm", function()
+  it("finds the counts from the end of the file, and takes the rate", function()
+    check.gives(frames, check.file(cameras.echotherm(frames)))
+    local seq = check.read(cameras.echotherm(frames))
+    assert.same({ "counts", 0.016 }, { seq.unit, seq.times[2] })
+  end)
+
+  it("refuses a cut, and another depth", function()
+    check.refused(cameras.echotherm(frames):sub(1, -31), "cut short")
+    check.refused(cameras.echotherm(frames):gsub("Pixel=16", "Pixel=12"), "16 bits")
+  end)
+end)
+
+describe("reading HCC", function()
+  local function hcc(header_of)
+    local bytes = ""
+    for index, frame in ipairs(frames) do
+      bytes = bytes .. cameras.hcc(frame, header_of and header_of(index) or {})
+    end
+    return bytes
+  end
+
+  it("applies each frame's own scale and offset, and then the caller's", function()
+    check.gives(frames, check.file(hcc()))
+    local bytes = hcc(function(index)
+      return { exponent = -index, offset = 10 * index }
+    end)
+    assert.equal(311 / 8 + 30, check.read(bytes).frames[3][1][1])
+    assert.equal(
+      2 * (311 / 8 + 30) + 1,
+      check.read(bytes, { scale = 2, offset = 1 }).frames[3][1][1]
+    )
+  end)
+
+  it("takes the stamps, and no unit", function()
+    local seq = check.read(hcc(function(index)
+      return { ticks = 9000000 + 625000 * index }
+    end))
+    assert.same({ { 0, 0.0625, 0.125, 0.1875 } }, { seq.times:totable(), seq.unit })
+  end)
+
+  it("refuses damage and old versions, and leaves text that starts alike", function()
+    check.refused(hcc():sub(1, -2), "frame 4 is cut short")
+    check.refused(build.patch(hcc(), #hcc() // 2, "XX"), "frame 3 is damaged")
+    check.refused(cameras.hcc(frames[1], { version = 9 }), "before 10")
+    assert.equal(30, #tl.load(check.file("TC1\tTC2\n" .. ("20.5\t21.5\n"):rep(30))))
+  end)
+end)
+
+describe("reading IRB", function()
+  -- A high byte h and a low byte l give 200 + h^2 + (2 h + 1) l / 256.
+  local kelvin = {}
+  for index, frame in ipairs(frames) do
+    local counts = tl.tensor(frame)
+    local high = (counts / 256):floor()
+    kelvin[index] = (200 + high ^ 2 + (2 * high + 1) * (counts / 256 - high)):totable()
+  end
+
+  local function images(image_of)
+    local list = {}
+    for index, frame in ipairs(frames) do
+      list[index] = cameras.irb_image(frame, image_of and image_of(index) or {})
+    end
+    return list
+  end
+
+  it("goes between the entries of its table, packed or not, listed or linked", function()
+    local mixed = images(function(index)
+      return { compression = index % 2 }
+    end)
+    check.gives(kelvin, check.file(cameras.irb(mixed)))
+    check.gives(kelvin, check.file(cameras.irb(mixed, "VARIOCAM", true)))
+    local top = check.read(cameras.irb { cameras.irb_image({ { 0xFF80 } }, {}) })
+    assert.same({ "K", 200 + 255 ^ 2 }, { top.unit, top.frames:max() })
+  end)
+
+  it("takes milliseconds of the second, or since the start", function()
+    local function times(step, wrap)
+      local timed = images(function(index)
+        local ms = 700 + step * (index - 1)
+        return { seconds = ms // 1000, ms = ms % wrap }
+      end)
+      return check.read(cameras.irb(timed)).times:totable()
+    end
+    assert.same({ 0, 0.25, 0.5, 0.75 }, times(250, 1000))
+    assert.same({ 0, 0.25, 0.5, 0.75 }, times(250, 1000000))
+    assert.same({ 0, 1.05, 2.1, 3.15 }, times(1050, 1000))
+  end)
+
+  it("refuses by name what is not understood", function()
+    check.refused(cameras.irb(images(), "oSaveIRB"), "oSaveIRB", "IRBIS")
+    check.refused(
+      cameras.irb { cameras.irb_image(frames[1], { compression = 2 }) },
+      "compression 2"
+    )
+  end)
+
+  it("refuses damage, and links that go round in a circle", function()
+    check.refused(cameras.irb(images()):sub(1, -2), "frame 4 is cut short")
+    local packed = cameras.irb { cameras.irb_image(frames[1], { compression = 1 }) }
+    check.refused(build.patch(packed, #packed - 2, "\1"), "packed pixels are damaged")
+    local video = cameras.irb(images(), "VARIOCAM", true)
+    local back = string.pack("<I4I4", 128, #images()[1])
+    check.refused(build.patch(video, #video - 64 + 12, back), "is damaged")
   end)
 end)

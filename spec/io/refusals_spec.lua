@@ -12,7 +12,7 @@ describe("a file that is not read", function()
       { "\0\0\0\24ftypmp42", "a", "MP4", "export the temperatures" },
       { "PK\3\4", "a.XLSX", "spreadsheet", "CSV" },
       { "PK\3\4", "a.npz", "NPZ", "unzip" },
-      { "\x89HDF\r\n", "a.h5", "HDF5", "NPY" },
+      { "\0\1", "a.irg", "InfiRay", "export" },
       { build.npy("|u1", { 16, 16, 3 }, ("rgb"):rep(256)), "a.npy", "colour picture", "save" },
       { "AFF\0", "a.seq", "Agema", "export" },
       { "RIFF\0\0\0\0AVI LIST", "a.ravi", "Optris", "PIX Connect" },

@@ -17,7 +17,6 @@ describe("the sample files", function()
     ["^BigTIFF"] = "colour picture",
     miniswhite = "white as zero",
     LabelIds = "text",
-    ["%.npz"] = "NPZ",
     testcomplex = "complex",
     testsparse = "sparse",
     teststring = "text",
@@ -25,7 +24,7 @@ describe("the sample files", function()
 
   local function check_row(folder, name, variable, shape, _, least, most, sum)
     local function load()
-      local options = folder:find "^mat" and { variable = variable } or {}
+      local options = (folder:find "^mat" or name:find "npz$") and { variable = variable } or {}
       return tl.load(("%s/%s/%s"):format(root, folder, name), options)
     end
     for part, cause in pairs(REFUSED) do
@@ -73,9 +72,25 @@ describe("the sample files", function()
     assert.equal(2641, read("flir-fff/frame_000000.fff", { counts = true }).frames[1][1][1])
     local csq = read "flir-csq/SampleCSQ.csq"
     assert.same({ { 8, 768, 1024 }, "C", 0.1 }, { csq.frames:shape(), csq.unit, csq.times[4] })
-    support.assert_raises(function()
-      read "flir-csq/IR_2412.jpg"
-    end, "JPEG")
+    assert.near(0.16, csq.packing_error, 0.01)
+  end)
+
+  it("give the known counts of radiometric JPEGs, and IRB's known temperatures", function()
+    local function check_values(expected, name, options)
+      local frame = read(name, options).frames[1]
+      support.assert_close(expected, tl.tensor { frame:min(), frame:max(), frame[1][1] }, 1e-6)
+    end
+    check_values({ 17993, 18341, 18066 }, "flir-jpeg/FLIR8565.jpg", { counts = true })
+    check_values({ 17917, 20218, 18090 }, "flir-csq/IR_2412.jpg", { counts = true })
+    check_values({ 296.5852, 311.3182, 298.0023 }, "infratec-irb/AA011400.irb")
+  end)
+
+  it("give pyThermoNDT's known temperatures, times and lamp", function()
+    local seq =
+      read("../finite-element/Simulation_Data1.hdf5", { crop = { width = 9, height = 9 } })
+    assert.same({ "K", 6 }, { seq.unit, seq.lamp:sum() })
+    assert.near(301.4245, seq.frames[11][1][1], 1e-4)
+    assert.near(3.8055, seq.times[1000], 1e-4)
   end)
 
   it("give PTW's known counts and times", function()

@@ -114,9 +114,18 @@ describe("seq:save", function()
     assert.is_nil(tl.read(path, { scale = 2 }).unit)
   end)
 
+  it("keeps the error of lossy packing, as every part of the sequence does", function()
+    local lossy = require("thermolua.sequence").derive(plate(), { packing_error = 0.125 })
+    local part = lossy:range(2):crop({ x = 2 }):bin({ pixels = 2 }):prepare { flash = false }
+    assert.equal(0.125, part.packing_error)
+    for _, ending in ipairs(endings) do
+      assert.equal(0.25, tl.read(saved("seq." .. ending, part), { scale = 2 }).packing_error)
+    end
+  end)
+
   it("refuses metadata of a newer version, and damaged metadata", function()
     local bytes = support.read(saved("seq.tif", plate()))
-    check.refused(bytes:gsub('"format_version":2', '"format_version":3'), "version 3")
+    check.refused(bytes:gsub('"format_version":3', '"format_version":4'), "version 4")
     check.refused(bytes:gsub('"pixel_mm":0.58', '"pixel_mm":true'), "pixel_mm")
   end)
 

@@ -114,6 +114,119 @@ describe("reading TIFF", function()
     assert.is_nil(check.read(build.imagej(frames, 4, "fps=7\n")).times)
   end)
 
+  it("knows ImageJ's spellings of its units", function()
+    local lengths = { ["\\u00B5m"] = 1e-3, ["µm"] = 1e-3, microns = 1e-3, inch = 25.4, nm = 1e-6 }
+    for unit, size in pairs(lengths) do
+      local seq = check.read(build.imagej(frames, 4, "unit=" .. unit .. "\n"))
+      support.assert_close(size / 2, seq.pixel_mm, 1e-12)
+    end
+    for unit, size in pairs { seconds = 1, ["\\u00B5s"] = 1e-6, usec = 1e-6, minutes = 60 } do
+      local seq = check.read(build.imagej(frames, 4, "finterval=2\ntunit=" .. unit .. "\n"))
+      support.assert_close(2 * size, seq.times[2], 1e-12)
+    end
+    check.noted(check.read(build.imagej(frames, 4, "unit=cubit\n")), "give pixel_mm")
+    assert.same({}, check.read(build.imagej(frames, 4, "unit=pixel\n")).notes)
+  end)
+
+  it("takes no pixel size from oblong pixels, or from a screen's 72 to the inch", function()
+    local function read(unit, across, down)
+      local tags = { [270] = "ImageJ=1\nunit=" .. unit, [282] = { across, 1 }, [283] = { down, 1 } }
+      return check.read(one_page(frames[1], "<I2", tags))
+    end
+    assert.equal(0.5, read("mm", 2, 2).pixel_mm)
+    assert.equal(0.5, read("mm\nyunit=cm", 2, 20).pixel_mm)
+    assert.is_nil(read("mm", 2, 4).pixel_mm)
+    check.noted(read("mm", 2, 4), "0.5 mm wide and 0.25 mm high")
+    assert.is_nil(read("inch", 72, 72).pixel_mm)
+  end)
+
+  local function ome(...)
+    local list = pages "<I2"
+    local images = "<Image><Pixels " .. table.concat({ ... }, "</Pixels></Image><Image><Pixels ")
+    list[1][270] = '<?xml version="1.0"?><OME>' .. images .. "</Pixels></Image></OME>"
+    return build.tiff(list)
+  end
+
+  it("takes OME's sizes, intervals and times", function()
+    local seq = check.read(ome 'SizeT="4" PhysicalSizeX="250" TimeIncrement="0.5">')
+    assert.same({ 0.25, 1.5 }, { seq.pixel_mm, seq.times[4] })
+    local units =
+      "PhysicalSizeX='2' PhysicalSizeXUnit='mm' TimeIncrement='20' TimeIncrementUnit='ms'"
+    seq = check.read(ome(units .. ' PhysicalSizeY="2000" PhysicalSizeYUnit="&#181;m">'))
+    support.assert_close({ 2, 0.02 }, tl.tensor { seq.pixel_mm, seq.times[2] }, 1e-12)
+    assert.is_nil(check.read(ome 'PhysicalSizeX="250" PhysicalSizeY="500">').pixel_mm)
+    local planes = ('<Plane TheT="%d" DeltaT="%d"/>'):rep(4):format(0, 0, 1, 1, 2, 2, 3, 5)
+    seq = check.read(ome('SizeT="4" TimeIncrement="1">' .. planes), { frames = { 2 } })
+    assert.same({ 1, 2, 5 }, seq.times:totable())
+  end)
+
+  it("lists several series, and takes the one named or all", function()
+    local shaped, unlike = pages "<I2", pages "<I2"
+    shaped[1][270], shaped[3][270] = '{"shape": [2, 3, 5]}', '{"shape": [2, 3, 5]}'
+    unlike[3], unlike[4] = build.page(frames[3], "<f"), build.page(frames[4], "<f")
+    local images = ome('SizeT="2" PhysicalSizeX="1">', 'SizeT="2" PhysicalSizeX="500">')
+    for _, bytes in ipairs { build.tiff(shaped), build.tiff(unlike), images } do
+      check.refused(bytes, "2 series", "2 (2 of 5 x 3 pixels", "series = 1")
+      check.gives({ frames[3], frames[4] }, check.file(bytes), { series = 2 })
+      support.assert_raises(function()
+        check.read(bytes, { series = 3 })
+      end, "2 series")
+    end
+    assert.equal(0.5, check.read(images, { series = 2 }).pixel_mm)
+    check.gives(frames, check.file(build.tiff(shaped)), { series = "all" })
+  end)
+
+  it("makes one series of frames that each have a description", function()
+    for _, shape in ipairs { "3, 5", "4, 3, 5" } do
+      check.gives(
+        frames,
+        check.file(build.tiff(pages("<I2", { [270] = '{"shape": [' .. shape .. "]}" })))
+      )
+    end
+  end)
+
+  it("takes the temperatures, and not the previews of them", function()
+    local list, preview = {}, build.page(build.frames(1, 6, 9)[1], "I1")
+    for index, page in ipairs(pages "<f") do
+      list[2 * index - 1], list[2 * index] = preview, page
+    end
+    check.gives(frames, check.file(build.tiff(list)))
+    check.gives({ frames[1] }, check.file(build.tiff { list[1], list[2] }))
+  end)
+
+  it("turns the frames as their orientation says", function()
+    local shown = { -- of the stored { { 1, 2, 3 }, { 4, 5, 6 } }, by the TIFF specification
+      { { 1, 2, 3 }, { 4, 5, 6 } },
+      { { 3, 2, 1 }, { 6, 5, 4 } },
+      { { 6, 5, 4 }, { 3, 2, 1 } },
+      { { 4, 5, 6 }, { 1, 2, 3 } },
+      { { 1, 4 }, { 2, 5 }, { 3, 6 } },
+      { { 4, 1 }, { 5, 2 }, { 6, 3 } },
+      { { 6, 3 }, { 5, 2 }, { 4, 1 } },
+      { { 3, 6 }, { 2, 5 }, { 1, 4 } },
+    }
+    local untagged = build.page(shown[1], "I1")
+    for tag, frame in ipairs(shown) do
+      local path = check.file(build.tiff { build.page(shown[1], "I1", { [274] = tag }), untagged })
+      check.gives({ frame, frame }, path)
+      assert.same({ frame, frame }, tl.load(path):totable())
+    end
+    check.refused(build.tiff { untagged, build.page(shown[1], "I1", { [274] = 3 }) }, "orientation")
+  end)
+
+  it("carries the error that LERC was allowed", function()
+    local function read(code, ...)
+      return check.read(one_page(frames[1], code, build.lerc(3, 5, code, 20, ...)))
+    end
+    local seq = read("f", 0.125)
+    assert.same({ 20, 0.125 }, { seq.frames:min(), seq.packing_error })
+    check.noted(seq, "up to 0.12")
+    assert.equal(0.25, read("f", 0.25, build.zlib, 1).packing_error)
+    assert.equal(3, read("I2", 3, build.zstandard, 2).packing_error)
+    assert.is_nil(read("f", 0).packing_error)
+    assert.is_nil(read("I2", 0.5).packing_error)
+  end)
+
   it("reads the end of an ImageJ stack of over 4 GB", function()
     local count, frame_bytes = 200000000, 3 * 5 * 2
     local start = build.imagej({ frames[1] }, count)

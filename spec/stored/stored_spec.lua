@@ -63,6 +63,12 @@ describe("a stored sequence", function()
     assert.same({ { 0, 1, 1 }, { 1, 1, 0 } }, seq.measured:totable())
     assert.near(672.76586, seq.frames:sum(), 1e-5)
   end)
+
+  it("of version 3 has the error of its lossy packing", function()
+    local seq = tl.read "spec/stored/sequence-3.tif"
+    assert.same({ 0.125, "pulse" }, { seq.packing_error, seq.excitation.kind })
+    assert.near(672.76586, seq.frames:sum(), 1e-5)
+  end)
 end)
 
 describe("a stored table", function()

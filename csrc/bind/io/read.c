@@ -56,6 +56,12 @@ static tl_read_options check_options(lua_State *L) {
     options.skip_lines = optional_size(L, "skip_lines", 0);
     options.alone = tl_field_boolean(L, OPTIONS, "alone");
     options.variable = optional_string(L, "variable", NULL);
+    options.image_wanted = tl_field_boolean(L, OPTIONS, "image_wanted");
+    options.frame_axis = optional_size(L, "frame_axis", 0);
+    options.series =
+        tl_field_boolean(L, OPTIONS, "all_series") ? TL_ALL_SERIES : optional_size(L, "series", 0);
+    if (tl_has_field(L, OPTIONS, "swap_bytes"))
+        options.swap_bytes = tl_field_boolean(L, OPTIONS, "swap_bytes") ? TL_YES : TL_NO;
     options.counts = tl_field_boolean(L, OPTIONS, "counts");
     options.scene =
         (tl_scene){.emissivity = optional_number(L, "emissivity", NAN),
@@ -111,16 +117,33 @@ static void set_if(lua_State *L, const char *key, double value, bool known) {
         tl_set_number(L, key, value);
 }
 
+static void set_sizes(lua_State *L, const char *key, const size_t *sizes, size_t count) {
+    lua_newtable(L);
+    for (size_t i = 0; i < count; i++) {
+        lua_pushinteger(L, (lua_Integer)sizes[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    lua_setfield(L, -2, key);
+}
+
+static void set_numbers(lua_State *L, const char *key, const double *numbers, size_t count) {
+    lua_newtable(L);
+    for (size_t i = 0; i < count; i++) {
+        lua_pushnumber(L, numbers[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    lua_setfield(L, -2, key);
+}
+
 static void set_description(lua_State *L, const tl_description *found) {
     tl_set_size(L, "frames", found->frames);
     tl_set_size(L, "rows", found->rows);
     tl_set_size(L, "cols", found->cols);
-    lua_newtable(L);
-    for (size_t axis = 0; axis < found->shape.rank; axis++) {
-        lua_pushinteger(L, (lua_Integer)found->shape.extent[axis]);
-        lua_rawseti(L, -2, (lua_Integer)axis + 1);
-    }
-    lua_setfield(L, -2, "shape");
+    set_sizes(L, "shape", found->shape.extent, found->shape.rank);
+    if (found->assumed_axes[0] > 0)
+        set_sizes(L, "assumed_axes", found->assumed_axes, 3);
+    if (found->lamp)
+        set_numbers(L, "lamp", found->lamp, found->frames);
     set_text(L, "dtype", found->dtype == TL_FLOAT32 ? "float32" : "float64");
     set_text(L, "unit", found->unit);
     set_text(L, "metadata", found->metadata);
@@ -170,7 +193,20 @@ static int describe_files(lua_State *L) {
     return 1;
 }
 
-/* (files, options, window, dtype, progress) -> frames, stamps */
+static void push_losses(lua_State *L, const tl_losses *losses, size_t count) {
+    double packing_error = 0;
+    bool rounded = false;
+    for (size_t i = 0; i < count; i++) {
+        packing_error = fmax(packing_error, losses[i].packing_error);
+        rounded |= losses[i].rounded;
+    }
+    lua_newtable(L);
+    tl_set_number(L, "packing_error", packing_error);
+    lua_pushboolean(L, rounded);
+    lua_setfield(L, -2, "rounded");
+}
+
+/* (files, options, window, dtype, progress) -> frames, stamps, losses */
 static int read_files(lua_State *L) {
     enum { WINDOW = 3, DTYPE, PROGRESS };
     lua_settop(L, PROGRESS);
@@ -185,6 +221,7 @@ static int read_files(lua_State *L) {
                            .dtype = tl_check_dtype(L, DTYPE)};
     size_t count, frames = 0;
     tl_part *parts = check_parts(L, &count, &frames);
+    tl_losses *losses = tl_push_storage(L, tl_size_mul(count, sizeof *losses));
     common.data = tl_push_tensor(L, common.dtype, TL_SHAPE(frames, common.rows, common.cols)).data;
     common.stamps = tl_push_vector(L, frames);
     for (size_t frame = 0; frame < frames; frame++)
@@ -193,12 +230,14 @@ static int read_files(lua_State *L) {
     for (size_t i = 0; i < count; i++) {
         common.first = parts[i].selection.first;
         common.count = parts[i].selection.count;
+        common.losses = losses + i;
         parts[i].selection = common;
         common.data = (char *)common.data + common.count * frame_bytes;
         common.stamps += common.count;
     }
     TL_CALL(L, PROGRESS, tl_read_parts(ctx, &options, parts, count));
-    return 2;
+    push_losses(L, losses, count);
+    return 3;
 }
 
 TL_TOPIC(L) {

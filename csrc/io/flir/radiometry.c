@@ -1,5 +1,6 @@
 /* The model is that of Minkina and Dudzik, "Infrared Thermography: Errors and Uncertainties"
- * (2009), with the window half way to the part, as Thermimage and flirpy have it. */
+ * (2009). Without a window it gives the temperatures of FLIR's own software. A window is put half
+ * way to the part, as Thermimage and flirpy have it. */
 #include "io/flir/radiometry.h"
 
 #include <math.h>
@@ -25,20 +26,37 @@ static double air_transmission(const tl_calibration *camera, double distance_m) 
            (1 - camera->x) * exp(-root * (camera->alpha2 + camera->beta2 * water));
 }
 
+/* The radiation at the camera is share * (that of a black body as warm as the part) + glow. */
+typedef struct {
+    double share, glow;
+} light_path;
+
+/* Adds a layer on the camera's side. What it does not let through, it emits. */
+static light_path through(const tl_calibration *camera, light_path path, double transmission,
+                          double celsius) {
+    return (light_path){transmission * path.share,
+                        transmission * path.glow + (1 - transmission) * signal_of(camera, celsius)};
+}
+
+static light_path path_to_camera(const tl_calibration *camera) {
+    const tl_scene scene = camera->scene;
+    const light_path surface =
+        through(camera, (light_path){1, 0}, scene.emissivity, scene.reflected_c);
+    /* The air's transmission is no plain exponential, so two halves do not make the whole. */
+    if (scene.window_transmission == 1)
+        return through(camera, surface, air_transmission(camera, scene.distance_m), scene.air_c);
+    const double half = air_transmission(camera, scene.distance_m / 2);
+    const light_path window = through(camera, through(camera, surface, half, scene.air_c),
+                                      scene.window_transmission, scene.window_c);
+    return through(camera, window, half, scene.air_c);
+}
+
 size_t tl_temperature_table(const tl_calibration *calibration, double *celsius) {
-    const tl_scene scene = calibration->scene;
-    const double air = air_transmission(calibration, scene.distance_m / 2);
-    const double window = scene.window_transmission, path = air * window * air;
-    const double air_glow = (1 - air) * signal_of(calibration, scene.air_c);
-    /* The radiation that the part does not emit: its reflection of the surroundings, and the
-     * emission of the window and of the air on either side of it. */
-    const double stray = path * (1 - scene.emissivity) * signal_of(calibration, scene.reflected_c) +
-                         (air * window + 1) * air_glow +
-                         air * (1 - window) * signal_of(calibration, scene.window_c);
+    const light_path path = path_to_camera(calibration);
     size_t valid = 0;
     for (size_t counts = 0; counts < TL_COUNT_LEVELS; counts++) {
-        const double signal = ((double)counts - stray) / (path * scene.emissivity);
-        celsius[counts] = path > 0 ? celsius_of(calibration, signal) : NAN;
+        const double signal = ((double)counts - path.glow) / path.share;
+        celsius[counts] = path.share > 0 ? celsius_of(calibration, signal) : NAN;
         valid += !isnan(celsius[counts]);
     }
     return valid;

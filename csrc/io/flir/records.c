@@ -85,6 +85,17 @@ tl_status tl_flir_read_block(tl_context *ctx, const tl_file *file, size_t start,
     return block->cut_short ? forgive_padding(ctx, file, block) : TL_OK;
 }
 
+tl_status tl_flir_ends_at(tl_context *ctx, const tl_file *file, size_t start, bool *ends) {
+    *ends = start >= file->size;
+    if (*ends || file->size - start >= HEADER_BYTES)
+        return TL_OK;
+    char first[4];
+    const size_t count = tl_size_min(file->size - start, sizeof first);
+    TL_TRY(tl_file_read(ctx, file, start, count, first));
+    *ends = memcmp(first, "FFF", count) != 0;
+    return TL_OK;
+}
+
 tl_status tl_flir_read_image(tl_context *ctx, const tl_file *file, tl_flir_record record,
                              tl_flir_image *image) {
     unsigned char bytes[IMAGE_HEADER_BYTES + 4] = {0};
@@ -97,11 +108,12 @@ tl_status tl_flir_read_image(tl_context *ctx, const tl_file *file, tl_flir_recor
                              .data = {record.start + skipped, record.size - skipped}};
     if (image->data.size == 2 * image->rows * image->cols)
         return TL_OK;
-    image->jpeg_ls = memcmp(bytes + IMAGE_HEADER_BYTES, "\xFF\xD8\xFF", 3) == 0;
-    if (image->jpeg_ls)
-        return TL_OK;
+    if (memcmp(bytes + IMAGE_HEADER_BYTES, "\xFF\xD8\xFF", 3) == 0)
+        image->packing = TL_FLIR_JPEG_LS;
     if (memcmp(bytes + IMAGE_HEADER_BYTES, "\x89PNG", 4) == 0)
-        return TL_FAIL(ctx, "FLIR frames that are packed as PNG are not read; export SEQ or TIFF");
+        image->packing = TL_FLIR_PNG;
+    if (image->packing != TL_FLIR_PLAIN)
+        return TL_OK;
     return TL_FAIL(ctx, "the header claims %zu x %zu pixels, but their record has %zu bytes",
                    image->cols, image->rows, image->data.size);
 }
@@ -133,7 +145,6 @@ tl_status tl_flir_read_camera(tl_context *ctx, const tl_file *file, tl_flir_reco
                                            .beta2 = f32(from, 0x7C),
                                            .x = f32(from, 0x80),
                                            .scene = scene_of(from)};
-    camera->most_counts = u16(from, 0x312);
     const double milliseconds = (double)(u32(from, 0x388) & 0xFFFF);
     camera->stamp = record.size >= 0x38C ? (double)u32(from, 0x384) + milliseconds / 1e3 : NAN;
     camera->fps = (double)u16(from, 0x464);

@@ -17,9 +17,15 @@ typedef struct {
 tl_status tl_flir_read_block(tl_context *ctx, const tl_file *file, size_t start,
                              tl_flir_block *block);
 
+/* Whether no more than a few spare bytes follow `start`, as some cameras leave after a block. */
+tl_status tl_flir_ends_at(tl_context *ctx, const tl_file *file, size_t start, bool *ends);
+
+typedef enum { TL_FLIR_PLAIN, TL_FLIR_JPEG_LS, TL_FLIR_PNG } tl_flir_packing;
+
 typedef struct {
     size_t rows, cols;
-    bool big_endian, jpeg_ls;
+    tl_flir_packing packing;
+    bool big_endian;     /* of plain counts */
     tl_flir_record data; /* the counts, or their compressed form */
 } tl_flir_image;
 
@@ -30,7 +36,6 @@ tl_status tl_flir_read_image(tl_context *ctx, const tl_file *file, tl_flir_recor
  * is NAN. */
 typedef struct {
     tl_calibration calibration;
-    size_t most_counts;
     double stamp, fps;
 } tl_flir_camera;
 

@@ -1,7 +1,7 @@
 /* The pixels of one TIFF page. Strips are taken as tiles that are as wide as the page. */
 #include "base/size.h"
 #include "io/picture.h"
-#include "io/tiff/tiff.h"
+#include "io/tiff/lerc.h"
 
 /* A tile is unpacked in one library call, which Ctrl-C cannot stop. */
 enum { MOST_TILE_MB = 256, MOST_CHANNELS = 4 };
@@ -24,6 +24,10 @@ tl_tiff_page tl_tiff_page_of(TIFF *handle) {
         .samples = short_field(handle, TIFFTAG_SAMPLESPERPIXEL, 1),
         .sample_format = short_field(handle, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT),
         .photometric = short_field(handle, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK)};
+}
+
+uint16_t tl_tiff_compression(TIFF *handle) {
+    return short_field(handle, TIFFTAG_COMPRESSION, COMPRESSION_NONE);
 }
 
 static bool is_packed(tl_tiff_page page) {
@@ -63,9 +67,11 @@ static tl_status check_samples(tl_context *ctx, tl_tiff_page page) {
 }
 
 tl_status tl_tiff_check_page(tl_context *ctx, TIFF *handle) {
-    const uint16_t compression = short_field(handle, TIFFTAG_COMPRESSION, COMPRESSION_NONE);
-    if (compression == COMPRESSION_JPEG || compression == COMPRESSION_OJPEG)
-        return TL_FAIL(ctx, "the pages are JPEG pictures, which have lost the measured values; "
+    const uint16_t compression = tl_tiff_compression(handle);
+    if (compression == COMPRESSION_JPEG || compression == COMPRESSION_OJPEG ||
+        compression == COMPRESSION_WEBP || compression == COMPRESSION_PIXARLOG)
+        return TL_FAIL(ctx, "the pages are packed as pictures (JPEG, WebP or PixarLog), and have "
+                            "lost the measured values; "
                             "export the temperatures with no compression, LZW or deflate");
     if (!TIFFIsCODECConfigured(compression))
         return TL_FAIL(ctx, "TIFF compression %d is not read; export with none, LZW or deflate",
@@ -170,6 +176,15 @@ static tl_status read_tile(tl_context *ctx, tl_tiff *tiff, const tiling *tiles, 
     if (!load_tile(tiff->handle, tiles, top, left, rows))
         return TL_FAIL(ctx, "frame %zu is damaged (%s)", tl_selected_frame(selection, index) + 1,
                        tiff->problem);
+    if (tl_tiff_compression(tiff->handle) == COMPRESSION_LERC) {
+        const uint32_t tile = TIFFIsTiled(tiff->handle)
+                                  ? TIFFComputeTile(tiff->handle, left, top, 0, 0)
+                                  : TIFFComputeStrip(tiff->handle, top, 0);
+        double error;
+        TL_TRY(tl_tiff_lerc_error(ctx, tiff->handle, tile,
+                                  tiles->pixels.first.type.kind != TL_FLOATING, &error));
+        tl_note_packing_error(selection, error);
+    }
     tl_pixels pixels = tiles->pixels;
     pixels.first.count = tl_size_min(tiles->cols, tiles->page.cols - left);
     for (size_t row = 0; row < rows; row++) {

@@ -1,34 +1,27 @@
-/* TIFF and BigTIFF through libtiff: which pages are the frames. */
+/* TIFF and BigTIFF through libtiff. */
 #include "io/tiff/tiff.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/size.h"
+#include "io/array/gather.h"
 #include "io/formats.h"
-#include "io/list.h"
 #include "io/plain.h"
-
-enum { MOST_KINDS = 8 };
-
-/* The pages that are stored alike. */
-typedef struct {
-    tl_tiff_page page;
-    tl_list directories; /* of uint64_t: where each is in the file */
-    size_t uncompressed; /* how many of them */
-} page_kind;
+#include "io/tiff/orientation.h"
+#include "io/tiff/series.h"
 
 typedef struct {
-    page_kind kinds[MOST_KINDS];
-    size_t kind_count, pages;
-    bool cut_short;
-} page_scan;
-
-typedef struct {
+    const tl_file *file;
     tl_tiff *tiff;
-    page_kind frames;
+    tl_tiff_series frames;
+    uint16_t orientation;
     bool keep_indices;
     bool contiguous; /* one directory stands for all the frames, which lie as `layout` says */
     tl_plain_layout layout;
+    /* The pages as they are shown make an array, whose frames may lie along any axis. */
+    tl_variable array;
+    tl_cube cube;
 } tiff_stack;
 
 static bool recognise(const tl_file *file) {
@@ -42,79 +35,6 @@ static size_t page_bytes(tl_tiff_page page) {
     return tl_size_mul((size_t)page.rows * page.cols, (size_t)page.bits * page.samples) / 8;
 }
 
-static bool is_uncompressed(TIFF *handle) {
-    uint16_t compression = COMPRESSION_NONE;
-    TIFFGetField(handle, TIFFTAG_COMPRESSION, &compression);
-    return compression == COMPRESSION_NONE;
-}
-
-static bool is_thumbnail_or_mask(TIFF *handle) {
-    uint32_t kind = 0;
-    TIFFGetField(handle, TIFFTAG_SUBFILETYPE, &kind);
-    return kind & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK);
-}
-
-/* Whether the page's data lies within the file. Writers put the strips in order, so only the last
- * is checked. */
-static bool ends_within(TIFF *handle, const tl_file *file) {
-    const uint32_t last =
-        (TIFFIsTiled(handle) ? TIFFNumberOfTiles(handle) : TIFFNumberOfStrips(handle)) - 1;
-    const size_t start = TIFFGetStrileOffset(handle, last);
-    return start > 0 && tl_size_add(start, TIFFGetStrileByteCount(handle, last)) <= file->size;
-}
-
-static tl_status add_page(tl_context *ctx, TIFF *handle, page_scan *scan) {
-    const tl_tiff_page page = tl_tiff_page_of(handle);
-    page_kind *kind = scan->kinds;
-    while (kind->directories.count > 0 && memcmp(&kind->page, &page, sizeof page) != 0)
-        if (++kind == scan->kinds + MOST_KINDS)
-            return TL_FAIL(ctx, "expected frames of one size and type, got pages of many");
-    scan->kind_count += kind->directories.count == 0;
-    kind->page = page;
-    kind->uncompressed += is_uncompressed(handle);
-    const uint64_t directory = TIFFCurrentDirOffset(handle);
-    return tl_list_append(ctx, &kind->directories, &directory, sizeof directory);
-}
-
-/* Whether the scan can stop early. A few more pages than are wanted, all of one kind, show that
- * they are frames and not thumbnails. */
-static bool has_enough(const page_scan *scan, size_t frame_limit) {
-    enum { SPARE_PAGES = 8 };
-    return scan->kind_count == 1 &&
-           scan->kinds[0].directories.count >= tl_size_add(frame_limit, SPARE_PAGES);
-}
-
-static tl_status scan_pages(tl_context *ctx, TIFF *handle, const tl_file *file, size_t frame_limit,
-                            page_scan *scan) {
-    for (bool more = true; more && !scan->cut_short && !has_enough(scan, frame_limit);) {
-        TL_TRY(tl_poll(ctx));
-        if (!ends_within(handle, file)) {
-            scan->cut_short = true;
-            break;
-        }
-        scan->pages++;
-        if (!is_thumbnail_or_mask(handle))
-            TL_TRY(add_page(ctx, handle, scan));
-        more = !TIFFLastDirectory(handle);
-        scan->cut_short = more && !TIFFReadDirectory(handle);
-    }
-    return TL_OK;
-}
-
-/* The kind with the most pages; of two with as many, the one with more pixels. */
-static page_kind commonest_kind(const page_scan *scan) {
-    page_kind best = scan->kinds[0];
-    for (size_t i = 1; i < scan->kind_count; i++) {
-        const page_kind kind = scan->kinds[i];
-        const bool larger =
-            (size_t)kind.page.rows * kind.page.cols > (size_t)best.page.rows * best.page.cols;
-        if (kind.directories.count > best.directories.count ||
-            (kind.directories.count == best.directories.count && larger))
-            best = kind;
-    }
-    return best;
-}
-
 static tl_status go_to_frame(tl_context *ctx, const tiff_stack *stack, size_t frame) {
     TIFF *handle = stack->tiff->handle;
     const uint64_t directory = ((uint64_t *)stack->frames.directories.items)[frame];
@@ -123,6 +43,11 @@ static tl_status go_to_frame(tl_context *ctx, const tiff_stack *stack, size_t fr
     const tl_tiff_page page = tl_tiff_page_of(handle);
     if (memcmp(&page, &stack->frames.page, sizeof page) != 0)
         return TL_FAIL(ctx, "the file changed while it was being read");
+    /* Some writers put the tag on the first page only. */
+    uint16_t orientation = stack->orientation;
+    TIFFGetField(handle, TIFFTAG_ORIENTATION, &orientation);
+    if (frame > 0 && orientation != stack->orientation)
+        return TL_FAIL(ctx, "frame %zu has another orientation than frame 1", frame + 1);
     return TL_OK;
 }
 
@@ -134,13 +59,13 @@ static bool find_contiguous(tiff_stack *stack) {
     stack->layout = (tl_plain_layout){.start = TIFFGetStrileOffset(handle, 0),
                                       .type = tl_tiff_sample_type(page)};
     stack->layout.type.big_endian = TIFFIsBigEndian(handle);
-    return stack->frames.directories.count == 1 && is_uncompressed(handle) &&
-           !TIFFIsTiled(handle) && page.samples == 1 && page.bits % 8 == 0 &&
-           page.photometric != PHOTOMETRIC_PALETTE &&
+    return stack->frames.directories.count == 1 &&
+           tl_tiff_compression(handle) == COMPRESSION_NONE && !TIFFIsTiled(handle) &&
+           page.samples == 1 && page.bits % 8 == 0 && page.photometric != PHOTOMETRIC_PALETTE &&
            TIFFCurrentDirOffset(handle) < stack->layout.start;
 }
 
-static tl_status describe_pages(tl_context *ctx, const tl_file *file, const page_kind *frames,
+static tl_status describe_pages(tl_context *ctx, const tl_file *file, const tl_tiff_series *frames,
                                 tl_description *description) {
     const tl_tiff_page page = frames->page;
     description->rows = page.rows;
@@ -156,51 +81,155 @@ static tl_status describe_pages(tl_context *ctx, const tl_file *file, const page
     return tl_check_expansion(ctx, file, tl_size_mul(frames->directories.count, page_bytes(page)));
 }
 
-static tl_status describe(tl_context *ctx, const tl_file *file, const tl_read_options *options,
-                          tl_description *description) {
-    TL_SCRATCH(ctx, tiff_stack, stack, 1);
-    *stack = (tiff_stack){.keep_indices = options->plain_array};
-    description->state = stack;
-    /* m: no memory map, which a shrinking file turns into a crash. O: strip tables on demand. */
-    TL_TRY(tl_tiff_open(ctx, file->descriptor, "rmO", &stack->tiff));
-    page_scan scan = {0};
-    TL_TRY(scan_pages(ctx, stack->tiff->handle, file, options->frame_limit, &scan));
-    stack->frames = commonest_kind(&scan);
-    description->frames = stack->frames.directories.count;
-    if (description->frames == 0)
-        return scan.cut_short ? tl_cut_short(ctx, options, description)
-                              : TL_FAIL(ctx, "the TIFF holds only thumbnails");
-    if (scan.pages > description->frames)
-        tl_note(description, "left out %zu of the %zu pages: thumbnails, or unlike the frames",
-                scan.pages - description->frames, scan.pages);
-    size_t declared;
-    TL_TRY(go_to_frame(ctx, stack, 0));
-    TL_TRY(tl_tiff_check_page(ctx, stack->tiff->handle));
-    TL_TRY(describe_pages(ctx, file, &stack->frames, description));
-    TL_TRY(tl_tiff_read_description(ctx, stack->tiff->handle, options, description, &declared));
+/* A recording has one size of pixel, and lengths and areas would be wrong with either of two. */
+static void describe_scales(const tl_tiff_layout *layout, tl_description *description) {
+    const double width = layout->pixel_mm[0], height = layout->pixel_mm[1];
+    description->fps = 1 / layout->interval_s;
+    if (fabs(width / height - 1) > 0.01)
+        tl_note(description,
+                "the pixels are %.4g mm wide and %.4g mm high, so sizes are not given in "
+                "mm; resample the frames to square pixels",
+                width, height);
+    else
+        description->pixel_mm = width;
+}
+
+static tl_status take_description(tl_context *ctx, tiff_stack *stack,
+                                  const tl_read_options *options, tl_description *description) {
+    TIFF *handle = stack->tiff->handle;
+    tl_tiff_read_imagej(handle, &stack->frames.layout, description);
+    /* Pages that run along several axes would come out as one recording, interleaved. */
+    if (stack->frames.layout.long_axes > 1 && !options->plain_array)
+        return TL_FAIL(ctx, "this hyperstack mixes channels, slices or frames; save the frames of "
+                            "one channel and slice");
+    describe_scales(&stack->frames.layout, description);
+    const char *text = tl_tiff_description(handle);
+    if (text[0] == '{') {
+        TL_SCRATCH(ctx, char, json, strlen(text) + 1);
+        description->metadata = memcpy(json, text, strlen(text) + 1);
+        description->shape = tl_tiff_shape(handle);
+    }
+    return TL_OK;
+}
+
+/* Holds the pages that were found against those that ImageJ or tifffile declares. OME's may lie in
+ * other files. */
+static tl_status count_frames(tl_context *ctx, tiff_stack *stack, const tl_read_options *options,
+                              tl_description *description) {
+    const bool is_ome = tl_tiff_description(stack->tiff->handle)[0] == '<';
+    const size_t declared = is_ome ? 0 : stack->frames.layout.pages;
     stack->contiguous = declared > 1 && find_contiguous(stack);
     if (stack->contiguous) {
         description->frames = declared;
-        return tl_plain_describe(ctx, file, stack->layout, options, description);
+        return tl_plain_describe(ctx, stack->file, stack->layout, options, description);
     }
     if (declared != description->frames)
         description->shape.rank = 0;
-    if (scan.cut_short || declared > description->frames)
+    if (stack->frames.cut_short || declared > description->frames)
         return tl_cut_short(ctx, options, description);
+    return TL_OK;
+}
+
+/* tifffile makes pages of whatever array it is given, so only its pages may be other than frames.
+ */
+static tl_status describe_axes(tl_context *ctx, tiff_stack *stack, const tl_read_options *options,
+                               tl_description *description) {
+    if (tl_orientation_of(stack->orientation).exchanged) {
+        description->rows = stack->frames.page.cols;
+        description->cols = stack->frames.page.rows;
+        description->shape.rank = 0;
+    }
+    const tl_shape pages = TL_SHAPE(description->frames, description->rows, description->cols);
+    stack->cube = (tl_cube){.place = {0, 1, 2}};
+    if (options->plain_array || tl_long_axes(description->shape) > 3)
+        return TL_OK;
+    if (options->frame_axis == 0) {
+        const bool in_doubt = description->shape.rank == 3 && tl_long_axes(pages) == 3;
+        for (size_t role = 0; in_doubt && role < 3; role++)
+            description->assumed_axes[role] = role + 1;
+        return TL_OK;
+    }
+    stack->array =
+        (tl_variable){.shape = pages, .type = {TL_FLOATING, sizeof(double), TL_HOST_IS_BIG_ENDIAN}};
+    return tl_describe_cube(ctx, &stack->array, 0, options, description, &stack->cube);
+}
+
+static tl_status describe(tl_context *ctx, const tl_file *file, const tl_read_options *options,
+                          tl_description *description) {
+    TL_SCRATCH(ctx, tiff_stack, stack, 1);
+    *stack = (tiff_stack){
+        .file = file, .orientation = ORIENTATION_TOPLEFT, .keep_indices = options->plain_array};
+    description->state = stack;
+    /* m: no memory map, which a shrinking file turns into a crash. O: strip tables on demand. */
+    TL_TRY(tl_tiff_open(ctx, file->descriptor, "rmO", &stack->tiff));
+    TIFF *handle = stack->tiff->handle;
+    TL_TRY(tl_tiff_find_series(ctx, handle, file, options, description, &stack->frames));
+    TL_TRY(go_to_frame(ctx, stack, 0));
+    TIFFGetField(handle, TIFFTAG_ORIENTATION, &stack->orientation);
+    TL_TRY(tl_tiff_check_page(ctx, handle));
+    TL_TRY(describe_pages(ctx, file, &stack->frames, description));
+    TL_TRY(take_description(ctx, stack, options, description));
+    TL_TRY(count_frames(ctx, stack, options, description));
+    return describe_axes(ctx, stack, options, description);
+}
+
+static tl_status read_pages(tl_context *ctx, const tiff_stack *stack, const tl_selection *shown) {
+    const tl_orientation orientation = tl_orientation_of(stack->orientation);
+    const tl_description size = {.rows = stack->frames.page.rows, .cols = stack->frames.page.cols};
+    const tl_selection stored = tl_stored_selection(orientation, size.rows, size.cols, shown);
+    if (stack->contiguous)
+        TL_TRY(tl_plain_read(ctx, stack->file, stack->layout, &size, &stored));
+    for (size_t index = 0; !stack->contiguous && index < stored.count; index++) {
+        TL_TRY(go_to_frame(ctx, stack, tl_selected_frame(&stored, index)));
+        TL_TRY(tl_tiff_read_page(ctx, stack->tiff, stack->keep_indices, &stored, index));
+        TL_TRY(tl_read_progress(ctx, &stored, index + 1));
+    }
+    return tl_orient_frames(ctx, orientation, &stored);
+}
+
+typedef struct {
+    const tiff_stack *stack;
+    tl_losses *losses;
+} page_source;
+
+static tl_status read_pages_as_planes(tl_context *ctx, void *state, const tl_variable *array,
+                                      tl_planes planes, tl_plane_sink sink) {
+    const page_source *from = state;
+    TL_SCRATCH(ctx, double, values, planes.items);
+    tl_selection page = {.step = 1,
+                         .count = 1,
+                         .rows = array->shape.extent[1],
+                         .cols = array->shape.extent[2],
+                         .scale = 1,
+                         .dtype = TL_FLOAT64,
+                         .data = values,
+                         .stamps = &(double){0},
+                         .losses = from->losses,
+                         .quiet = true};
+    for (size_t i = 0; i < planes.count; i++) {
+        const tl_block *mark = tl_mark(ctx);
+        page.first = planes.first + i * planes.step;
+        TL_TRY(read_pages(ctx, from->stack, &page));
+        tl_release(ctx, mark);
+        TL_TRY(sink.take(ctx, sink.state, (const unsigned char *)values));
+    }
     return TL_OK;
 }
 
 static tl_status read_frames(tl_context *ctx, const tl_file *file,
                              const tl_description *description, const tl_selection *selection) {
+    (void)file;
     const tiff_stack *stack = description->state;
-    if (stack->contiguous)
-        return tl_plain_read(ctx, file, stack->layout, description, selection);
-    for (size_t index = 0; index < selection->count; index++) {
-        TL_TRY(go_to_frame(ctx, stack, tl_selected_frame(selection, index)));
-        TL_TRY(tl_tiff_read_page(ctx, stack->tiff, stack->keep_indices, selection, index));
-        TL_TRY(tl_read_progress(ctx, selection, index + 1));
+    if (!tl_cube_is_plain(&stack->cube)) {
+        const tl_array_source pages = {read_pages_as_planes,
+                                       &(page_source){stack, selection->losses}};
+        return tl_gather_frames(ctx, pages, &stack->array, &stack->cube, (tl_lookup_table){0},
+                                selection);
     }
-    return TL_OK;
+    const tl_list times = stack->frames.layout.times;
+    for (size_t index = 0; times.count == description->frames && index < selection->count; index++)
+        selection->stamps[index] = ((double *)times.items)[tl_selected_frame(selection, index)];
+    return read_pages(ctx, stack, selection);
 }
 
 const tl_format tl_format_tiff = {

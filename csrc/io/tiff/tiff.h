@@ -25,14 +25,10 @@ typedef struct {
 
 /* These are about the current page. */
 tl_tiff_page tl_tiff_page_of(TIFF *handle);
+uint16_t tl_tiff_compression(TIFF *handle);
 tl_status tl_tiff_check_page(tl_context *ctx, TIFF *handle);
 tl_status tl_tiff_read_page(tl_context *ctx, tl_tiff *tiff, bool keep_indices,
                             const tl_selection *selection, size_t index);
 
 /* The samples as libtiff hands them over, or as they are after unpacking. */
 tl_sample_type tl_tiff_sample_type(tl_tiff_page page);
-
-/* Takes in what ImageJ or tifffile says in the current page's description. `frames` is the
- * number that it declares, or 0. */
-tl_status tl_tiff_read_description(tl_context *ctx, TIFF *handle, const tl_read_options *options,
-                                   tl_description *description, size_t *frames);

@@ -53,12 +53,17 @@ topic.define {
   options = {
     { "split", types.boolean, "number the connected parts; by default only for a mask" },
     { "invert", types.boolean, "black marks the defects" },
+    {
+      "variable",
+      types.string,
+      "MATLAB, HDF5, NPZ: the array to take, if there are several images",
+    },
     { "ignore", types.number(), "the value that marks pixels to leave out" },
   },
   returns = labels.RETURNS,
   example = 'print(tl.read_labels "labels.tif")',
   run = function(path, given)
-    local image = load_array(path)
+    local image = load_array(path, { variable = given.variable }, true)
     local shape = image:shape()
     if #shape ~= 2 and not (#shape == 3 and shape[1] == 1) then
       errors.raise("%s: expected one image of labels, got the shape %s", path, errors.shape(shape))

@@ -8,7 +8,7 @@ local types = require "thermolua.api.types"
 
 local metadata = {}
 
-local FORMAT = { name = "thermolua sequence", version = 2 }
+local FORMAT = { name = "thermolua sequence", version = 3 }
 
 local WINDOW = options.record {
   { "x", types.integer(1), "the first column", required = true },
@@ -25,6 +25,7 @@ local FIELDS = {
   { "unit", types.string, "of the values" },
   { "pixel_mm", types.positive, "the side of a pixel" },
   { "saturation", types.number(), "in the unit of the values" },
+  { "packing_error", types.positive, "the most that lossy packing changed a value" },
   { "window", WINDOW, "where it lies in the full frame" },
   { "measured", types.list(types.integer(0)), "runs of measured and other pixels, by turns" },
   { "prepared", types.table, "what prepare did" },
@@ -110,6 +111,7 @@ function metadata.apply(file)
   for name, value in pairs(stored) do
     file[name] = value
   end
+  file.assumed_axes = nil
   file.notes = table.concat(notes, "\n")
 end
 

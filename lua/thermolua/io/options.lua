@@ -50,6 +50,8 @@ local SEPARATOR = types.where('",", ";", "tab" or "space"', "string", function(v
   return SEPARATORS[value] or (type(value) == "string" and value:find "^[,;\t |]$")
 end, tostring)
 
+local SERIES = types.either(POSITION, types.choice "all")
+
 -- stylua: ignore
 local RAW_TYPE = types.choice(
   "uint8", "uint16", "uint32", "uint64", "int8", "int16", "int32", "int64", "float32", "float64"
@@ -57,7 +59,9 @@ local RAW_TYPE = types.choice(
 
 ---@type tl.Parameter[]
 local LAYOUT = {
-  { "variable", types.string, 'MATLAB: the array to take, such as "result.cube"' },
+  { "variable", types.string, 'MATLAB, HDF5, NPZ: the array to take, such as "result.cube"' },
+  { "series", SERIES, 'TIFF: which of several recordings in a file to take, or "all" as one' },
+  { "swap_bytes", types.boolean, "PNG: the low byte comes first, as FLIR's cameras write it" },
   { "separator", SEPARATOR, "text: what stands between values, if it is not to be detected" },
   { "decimal", types.choice(".", ","), "text: the decimal mark, if it is not to be detected" },
   {
@@ -78,6 +82,11 @@ local LAYOUT = {
 
 ---@type tl.Parameter[]
 local SELECTION = {
+  {
+    "frame_axis",
+    types.integer(1, 8),
+    "arrays: the axis of time, counted from 1 in the shape that NumPy, h5py or MATLAB prints",
+  },
   { "frames", RANGE, "the first and last frame to read" },
   { "step", POSITION, "reads every step-th frame; fps stays that of the file", default = 1 },
   { "crop", rectangle.type, "the rectangle to read: x, y, width, height" },
@@ -99,11 +108,37 @@ local SCENE = {
 
 local COUNTS = { "counts", types.boolean, "FLIR: gives the sensor's counts, not temperatures" }
 
+local FLIR = { FLIR = true, ["FLIR JPEG"] = true }
+
+---The options that only some formats heed, and that would mislead if they were passed over.
+local FORMATS_OF = {
+  frame_axis = { NPY = true, NPZ = true, MATLAB = true, HDF5 = true, TIFF = true },
+  series = { TIFF = true },
+  swap_bytes = { PNG = true },
+}
+
 local io_options = {
   read = options.join(sequence.OPTIONS, SELECTION, LAYOUT, SCENE, { COUNTS, options.progress }),
   load = options.join(LAYOUT, { options.progress }),
-  scene = SCENE,
 }
+
+---Raises if an option is given that has no effect on this file.
+---@param file tl.SourceFile
+---@param given table<string, any>
+function io_options.check_heeded(file, given)
+  for _, option in ipairs(SCENE) do
+    if given[option[1]] and (not FLIR[file.format] or file.unit == "counts") then
+      local cause = "%s applies only where FLIR's counts are converted to temperatures"
+      errors.raise("%s: " .. cause, file.path, option[1])
+    end
+  end
+  for _, option in ipairs(io_options.read) do
+    local formats = FORMATS_OF[option[1]]
+    if formats and given[option[1]] and not formats[file.format] then
+      errors.raise("%s: %s does not apply to %s files", file.path, option[1], file.format)
+    end
+  end
+end
 
 ---The options as the core takes them.
 ---@param given table<string, any>
@@ -111,6 +146,9 @@ local io_options = {
 function io_options.for_core(given)
   local settings = options.pick(io_options.read, given)
   settings.separator = SEPARATORS[given.separator] or given.separator
+  if given.series == "all" then
+    settings.series, settings.all_series = nil, true
+  end
   if given.frame_shape and given.frame_rows then
     errors.raise "give frame_rows or frame_shape, not both"
   elseif given.frame_shape then

@@ -1,9 +1,11 @@
 -- tl.read: a recording from a file, a folder or a list of files.
+local axes = require "thermolua.io.axes"
 local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
 local files = require "thermolua.util.files"
 local folder = require "thermolua.io.folder"
 local io_options = require "thermolua.io.options"
+local losses = require "thermolua.io.losses"
 local metadata = require "thermolua.io.metadata"
 local names = require "thermolua.io.names"
 local record = require "thermolua.util.record"
@@ -26,12 +28,7 @@ local function check_is_recording(file, given)
     local cause = "expected [frames, rows, cols], got %s; tl.load reads any array"
     errors.raise("%s: " .. cause, file.path, errors.shape(file.shape))
   end
-  for _, option in ipairs(io_options.scene) do
-    if given[option[1]] and (file.format ~= "FLIR" or file.unit == "counts") then
-      local cause = "%s applies only where FLIR's counts are converted to temperatures"
-      errors.raise("%s: " .. cause, file.path, option[1])
-    end
-  end
+  io_options.check_heeded(file, given)
 end
 
 ---Each note once, with the first file that has it if there are several files.
@@ -111,7 +108,9 @@ local function read(named, given)
   end
   local parts = source.share_out(described, first, last, given.step)
   local window = source.window(model, given.crop, given.step)
-  local frames, stamps = core.read_files(parts, settings, window, "float32", given.progress)
+  local frames, stamps, lost = core.read_files(parts, settings, window, "float32", given.progress)
+  losses.check_rounding(frames, lost, model.path)
+  axes.check(frames, model)
   local unit, saturation = unit_and_saturation(model, given)
   local seq = sequence.new(frames, {
     times = times.of_frames(described, stamps, given, notes),
@@ -119,6 +118,7 @@ local function read(named, given)
     unit = unit,
     pixel_mm = given.pixel_mm or model.pixel_mm,
   })
+  local packing_error = losses.packing_error(parts, lost, given.scale or 1, unit, notes)
   gather_notes(described, notes)
   local origin = { paths = paths, format = model.format }
   files.protect(origin, paths)
@@ -128,6 +128,7 @@ local function read(named, given)
     source = origin,
     notes = notes,
     saturation = saturation,
+    packing_error = packing_error,
     window = given.crop
         and sequence.window_within(model.window, model.rows, model.cols, window.x, window.y, 1)
       or model.window,
@@ -140,7 +141,8 @@ end
 topic.define {
   name = "tl.read",
   summary = "A recording from a file, a folder of frames or a list of files.",
-  details = "Reads TIFF, text, MATLAB, NPY, grey PNG, raw binary, FLIR SEQ, FFF and CSQ, and PTW, "
+  details = "Reads TIFF, text, MATLAB, HDF5, NPY, NPZ, grey PNG, raw binary, FLIR's SEQ, CSQ, JPEG, "
+    .. "FPF and SFMOV, PTW, InfraTec IRB, Telops HCC and EchoTherm RAW, "
     .. "which it tells apart by their content. fps, times, unit and pixel_mm take the place of the "
     .. "file's own. Only the frames and the rectangle asked for are held in memory. Whatever is "
     .. "left out or doubtful is in seq.notes.",

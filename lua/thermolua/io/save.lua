@@ -84,8 +84,8 @@ local methods = {}
 
 methods.save = {
   summary = "Writes the recording as .tif, .mat or .npy.",
-  details = "TIFF and MAT keep the times, lamp, unit, pixel size, saturation level, notes and what "
-    .. "prepare did. NPY has room for the frames only.",
+  details = "TIFF and MAT keep the times, lamp, unit, pixel size, saturation level, packing error, "
+    .. "notes and what prepare did. NPY has room for the frames only.",
   arguments = { { "path", types.path, "its ending picks the format" } },
   example = 'seq:save "copy.tif"',
   run = function(seq, path)

@@ -12,10 +12,10 @@ local rectangle = require "thermolua.util.rectangle"
 ---@field first integer
 ---@field count integer
 ---@field times? number[] these five from our own metadata
----@field lamp? number[]
 ---@field measured? integer[]
 ---@field window? tl.Window
 ---@field prepared? tl.Preparation
+---@field packing_error? number
 
 local source = {}
 

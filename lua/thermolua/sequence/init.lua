@@ -27,6 +27,11 @@ local FIELDS = {
   { "unit", "string?", 'of the values, such as "C", "K" or "counts"' },
   { "pixel_mm", "number?", "the side of a pixel on the part" },
   { "saturation", "number?", "the value at which the camera clips, if the file says" },
+  {
+    "packing_error",
+    "number?",
+    "the most that lossy packing changed a value as it was read, in their unit; nil if nothing",
+  },
   { "source", "{ paths: string[], format: string }?", "the files that it was read from" },
   { "notes", "string[]", "what the reader found worth telling" },
   { "window", "tl.Window?", "where it lies in the full frame, after a crop or binning" },

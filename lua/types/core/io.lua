@@ -14,8 +14,15 @@
 ---@field saturation? number
 ---@field fps? number serves where there are no time stamps
 ---@field start? number the first frame's time stamp
+---@field lamp? number[] the lamp's signal, one value for each frame
+---@field assumed_axes? integer[] those of an array that custom alone made frames, rows and columns
 ---@field metadata? string JSON that the file carries
 ---@field notes? string one a line
+
+---How the values that were read differ from those that were measured.
+---@class tl.ReadLosses
+---@field packing_error number the most that lossy packing changed a value, before any scale
+---@field rounded boolean float32 rounded a value that is larger than any 16-bit count
 
 ---@alias tl.FilePart { path: string, first: integer, count: integer }
 ---@alias tl.FileWindow { x: integer, y: integer, width: integer, height: integer, step: integer }
@@ -35,4 +42,5 @@ local core = {}
 ---@param progress? function|false
 ---@return tl.Tensor frames
 ---@return tl.Tensor stamps NaN where a frame has none
+---@return tl.ReadLosses losses
 function core.read_files(parts, options, window, dtype, progress) end

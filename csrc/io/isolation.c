@@ -1,4 +1,4 @@
-#include "io/mat/isolation.h"
+#include "io/isolation.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -10,8 +10,8 @@ SOURCE_FLAGS := -std=c11 -D_GNU_SOURCE -I. -Wall -Wextra -Wshadow -Wvla $(LIBRAR
 SANITIZE_FLAGS := -O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 CODE_FLAGS := -fPIC -pthread -fvisibility=hidden -fno-math-errno -ftree-vectorize \
               $(if $(SANITIZE),$(SANITIZE_FLAGS))
-# nodelete: the worker threads outlive the interpreter's dlclose.
-LINK_FLAGS := -shared -Wl,-z,nodelete
+# nodelete: the worker threads outlive the interpreter's dlclose. initfirst: see bind/module.c.
+LINK_FLAGS := -shared -Wl,-z,nodelete,-z,initfirst
 
 # Each *.simd.c is compiled once per instruction set; base/simd.h picks one at run time.
 INSTRUCTION_SETS := portable $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),avx2 avx512)

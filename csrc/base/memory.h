@@ -7,7 +7,11 @@
 /* Smaller requests are not checked, since the check reads several system files. */
 #define TL_LARGE_BYTES ((size_t)32 << 20)
 
-/* The bytes that can be allocated without swapping, within the control group's limit. */
+/* The bytes that can still be mapped under `ulimit -v` and `ulimit -d`; SIZE_MAX if neither is set.
+ */
+size_t tl_address_space_left(void);
+
+/* The bytes that can be allocated without swapping, within those limits and the control group's. */
 size_t tl_memory_available(void);
 
 /* Writes the message for a request that was refused. */

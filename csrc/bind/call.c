@@ -3,15 +3,9 @@
 #include <lauxlib.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <time.h>
 
+#include "base/interrupt.h"
 #include "base/openmp.h"
-
-static atomic_bool interrupted;
-
-/* The coroutine that is running a callback, if any. Lua code does not poll for Ctrl-C, so the
- * signal handler stops it with a hook. */
-static lua_State *_Atomic calling_back;
 
 /* Whether this thread is within tl_call_whole, whose outer call answers Ctrl-C afterwards. */
 static _Thread_local bool postponing;
@@ -21,13 +15,16 @@ static void stop_callback(lua_State *L, lua_Debug *where) {
     tl_raise(L, "interrupted!");
 }
 
-static void note_interrupt(int signal_number) {
-    (void)signal_number;
-    atomic_store(&interrupted, true);
-    lua_State *L = calling_back;
-    if (L)
-        lua_sethook(L, stop_callback, LUA_MASKCOUNT, 1000); /* safe in a handler, as in lua.c */
+/* Lua code does not poll for Ctrl-C, so a coroutine that is running a callback is stopped with a
+ * hook. Setting one is safe in a signal handler, as lua.c does the same. */
+static void hook_callback(void *L) {
+    lua_sethook(L, stop_callback, LUA_MASKCOUNT, 1000);
 }
+
+/* The interpreter's own handler only sets a hook, which a C call never reaches, and lets a second
+ * Ctrl-C kill the process. So a thread listens itself for as long as its outermost call lasts. */
+static _Thread_local tl_listener listener = {.stop = hook_callback};
+static _Thread_local size_t depth;
 
 void tl_raise(lua_State *L, const char *format, ...) {
     char message[TL_MESSAGE_SIZE];
@@ -46,22 +43,22 @@ tl_status tl_call_back(tl_call *call, lua_CFunction body, void *data, int value)
     lua_pushcfunction(call->L, body);
     lua_pushlightuserdata(call->L, data);
     lua_pushvalue(call->L, value);
-    calling_back = call->L;
+    void *const outer = tl_listener_swap_work(&listener, call->L);
     call->callback_raised = lua_pcall(call->L, 2, 0, 0) != LUA_OK;
-    calling_back = NULL;
+    tl_listener_swap_work(&listener, outer);
     if (lua_gethook(call->L) == stop_callback)
         lua_sethook(call->L, NULL, 0, 0);
     return call->callback_raised ? TL_CANCELLED : TL_OK;
 }
 
 tl_status tl_call_whole(tl_call *call, int function) {
-    lua_State *const outer = atomic_exchange(&calling_back, NULL);
+    void *const outer = tl_listener_swap_work(&listener, NULL);
     const bool was_postponing = postponing;
     postponing = true;
     lua_pushvalue(call->L, function);
     call->callback_raised = lua_pcall(call->L, 0, 0, 0) != LUA_OK;
     postponing = was_postponing;
-    calling_back = outer;
+    tl_listener_swap_work(&listener, outer);
     return call->callback_raised ? TL_CANCELLED : TL_OK;
 }
 
@@ -81,34 +78,11 @@ static int call_progress_function(lua_State *L) {
     return 0;
 }
 
-static bool report_progress(void *listener, const char *stage, size_t done, size_t total) {
-    tl_call *call = listener;
+static bool report_progress(void *whose, const char *stage, size_t done, size_t total) {
+    tl_call *call = whose;
     progress_report report = {stage, done, total, false};
     return tl_call_back(call, call_progress_function, &report, call->progress) == TL_OK &&
            report.go_on;
-}
-
-/* The interpreter's own handler only sets a hook, which a C call never reaches, and lets a second
- * Ctrl-C kill the process. Ours stands in for it during the call. */
-static void take_over_interrupts(tl_call *call) {
-    struct sigaction ours = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &ours, &call->host_handler);
-    if (call->host_handler.sa_handler == SIG_IGN)
-        sigaction(SIGINT, &call->host_handler, NULL);
-}
-
-/* People often press Ctrl-C several times, and one that arrives at the REPL's prompt kills it. So
- * wait until a quarter of a second passes without one, for at most 0.7 s in all. */
-static void absorb_further_interrupts(void) {
-    enum { TICK_NANOSECONDS = 50000000, QUIET_TICKS = 5, MOST_TICKS = 14 };
-    for (int tick = 0, quiet = 0; tick < MOST_TICKS && quiet < QUIET_TICKS; tick++) {
-        atomic_store(&interrupted, false);
-        struct timespec left = {.tv_nsec = TICK_NANOSECONDS};
-        while (nanosleep(&left, &left) != 0)
-            continue;
-        quiet = atomic_load(&interrupted) ? 0 : quiet + 1;
-    }
-    atomic_store(&interrupted, true);
 }
 
 static int do_nothing(lua_State *L) {
@@ -116,11 +90,9 @@ static int do_nothing(lua_State *L) {
     return 0;
 }
 
-/* Passes the signal to the interpreter's own handler. That raises an error at the next function
- * call, so this makes one. */
+/* The interpreter's own handler has been told of the signal. It raises an error at the next
+ * function call, so this makes one. */
 static void raise_interrupt(lua_State *L) {
-    atomic_store(&interrupted, false);
-    raise(SIGINT);
     lua_pushcfunction(L, do_nothing);
     lua_call(L, 0, 0);
     tl_raise(L, "interrupted!");
@@ -134,29 +106,24 @@ tl_context *tl_call_begin(lua_State *L, tl_call *call, int progress) {
     tl_context *ctx = &call->context;
     tl_context_init(ctx);
     ctx->allocate = lua_getallocf(L, &ctx->owner);
-    ctx->interrupt = postponing ? NULL : &interrupted;
+    ctx->interrupt = postponing ? NULL : &listener.heard;
     ctx->report = call->progress ? report_progress : NULL;
     ctx->listener = call;
-    if (!postponing) {
+    if (depth++ == 0) {
         call->host_openmp_threads = tl_openmp_set_threads(1);
-        take_over_interrupts(call);
+        tl_listen(&listener);
     }
     return ctx;
 }
 
-static void give_back_to_host(tl_call *call) {
-    tl_openmp_set_threads(call->host_openmp_threads);
-    if (atomic_load(&interrupted))
-        absorb_further_interrupts();
-    sigaction(SIGINT, &call->host_handler, NULL);
-    if (atomic_load(&interrupted))
-        raise_interrupt(call->L);
-}
-
 void tl_call_end(tl_call *call, tl_status status) {
     tl_release(&call->context, NULL);
-    if (!postponing)
-        give_back_to_host(call);
+    if (--depth == 0) {
+        tl_openmp_set_threads(call->host_openmp_threads);
+        tl_stop_listening(&listener);
+    }
+    if (listener.heard && !postponing)
+        raise_interrupt(call->L);
     if (call->callback_raised)
         lua_error(call->L);
     if (status == TL_CANCELLED)

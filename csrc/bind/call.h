@@ -5,16 +5,14 @@
 #pragma once
 
 #include <lua.h>
-#include <signal.h>
 
 #include "base/context.h"
 
 typedef struct {
     tl_context context;
     lua_State *L;
-    int progress;         /* stack index of the progress function, or 0 */
-    bool callback_raised; /* its error is then on top of the stack */
-    struct sigaction host_handler;
+    int progress;            /* stack index of the progress function, or 0 */
+    bool callback_raised;    /* its error is then on top of the stack */
     int host_openmp_threads; /* given back after the call, for the host's own parallel loops */
 } tl_call;
 

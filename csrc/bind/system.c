@@ -10,10 +10,12 @@
 #include "base/simd.h"
 #include "bind/arguments.h"
 #include "bind/topic.h"
+#include "linalg/blas.h"
 
 static int threads(lua_State *L) {
     if (!lua_isnoneornil(L, 1))
-        tl_set_thread_count(tl_check_size(L, 1, "the thread count", 1, TL_MAX_THREADS));
+        tl_set_thread_count(
+            tl_blas_make_room(tl_check_size(L, 1, "the thread count", 1, TL_MAX_THREADS)));
     lua_pushinteger(L, (lua_Integer)tl_thread_count());
     return 1;
 }

@@ -9,12 +9,6 @@
 /* A tile of the output is one task, and DEPTH terms of it one call: a few tens of milliseconds. */
 enum { TILE = 384, DEPTH = 4096 };
 
-void tl_blas_start(void) {
-    /* An OpenMP build goes by each calling thread's own limit instead; see base/openmp.h. */
-    if (openblas_get_parallel() == OPENBLAS_THREAD)
-        openblas_set_num_threads(1);
-}
-
 static bool runs_along(const tl_tensor *m, size_t axis) {
     return m->shape.extent[axis] == 1 || m->stride[axis] == 1;
 }

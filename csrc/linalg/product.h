@@ -5,9 +5,6 @@
 #include "base/context.h"
 #include "base/tensor.h"
 
-/* Keeps OpenBLAS's own threads from fighting ours. Call once, before any product. */
-void tl_blas_start(void);
-
 /* c = a b, threaded and interruptible. a: [m, k]; b: [k, n]; c: [m, n]; all of one type.
  * c has stride 1 along its rows; a and b have stride 1 along either axis, so that a transposed or
  * sliced view costs no copy. */

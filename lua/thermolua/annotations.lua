@@ -40,6 +40,7 @@ function tl.augment(seq, options) end
 ---@field list? boolean # only list the units (default false)
 ---@field unit? integer # run only the unit of this number, and write no summary
 ---@field collect? boolean # run nothing, and summarise what is stored (default false)
+---@field overwrite? boolean # replace files that thermolua did not write, and another recording's results (default false)
 ---@field progress? (fun(done: integer, total: integer, stage: string): boolean?)|false # called with (done, total, stage), and returns false to cancel; by default a bar on a terminal
 
 ---Runs recordings x methods x options x seeds, and writes a summary and an index page.
@@ -451,6 +452,7 @@ function tl.image.shift(images, x_px, y_px, options) end
 ---@field out string # the folder to write into; it is made if need be
 ---@field labels? tl.Tensor # known defects, to score the found ones against
 ---@field metadata? table # more to record, as in { part = "A-17" }
+---@field overwrite? boolean # replace files that thermolua did not write, and another recording's results (default false)
 ---@field false_alarms? number # the chance that a sound part gets any indication (default 0.01)
 ---@field mask? tl.Tensor # positive on the part; by default, whatever was heated
 ---@field thickness_mm? number|(number)[]|tl.Tensor # nominal: one number, a list of those that the part has, or an image. What disagrees is damage
@@ -470,6 +472,7 @@ function tl.image.shift(images, x_px, y_px, options) end
 ---@param options tl.InspectOptions
 ---@return tl.Inspection # what result.json holds
 ---@return tl.Detection # as from tl.detect
+---@return string? # the folder to which earlier results were moved, if they were
 function tl.inspect(seq, options) end
 
 ---@class tl.IsomapOptions
@@ -1464,6 +1467,7 @@ function adam:step() end
 ---@field ran integer # how many units this call ran
 ---@field counts table<string, integer> # how many units are "done", "failed" and "to do"
 ---@field problems string[] # why units failed, each cause once
+---@field earlier string? # the folder to which an earlier summary was moved, if it was
 local batch = {}
 
 ---A table whose rows hold `metric`, `method`, `seeds` and the swept options, then `all` and `defect_1`, `defect_2`..., each with its `_sd` over the seeds and its `_image`; then the `mean` over the defects, the `options` as used and the method's `warnings`.

@@ -50,6 +50,7 @@ describe("the command", function()
   it("exits with 2 when wrongly used #slow", function()
     assert.equal(2, shell("thermolua").status)
     fails(2, "did you mean 'analyze'", "analyse plate.tif")
+    fails(2, "unknown command 'analyse'", "help analyse")
     fails(2, "did you mean '--pixel-mm'", "analyze plate.tif --pixel-m 1")
     fails(2, "--pixel-mm must be a positive number", "analyze plate.tif --pixel-mm 0,5")
     fails(2, 'did you mean "gkpct"', "analyze plate.tif --method gkptc")
@@ -68,7 +69,20 @@ describe("the command", function()
     fails(1, "thermolua: missing.tif", "analyze missing.tif")
     tl.save(folder .. "/small.tif", tl.zeros { 9, 9 } + 1)
     fails(1, "thermolua: --mask: small.tif: ", "inspect plate.tif --mask small.tif")
-    fails(1, "standard output", "info plate.tif >/dev/full")
+  end)
+
+  it("fails when standard output cannot be written, and still saves its files", function()
+    for _, words in ipairs { "--version", "info --help", "help info", "analyze plate.tif" } do
+      fails(1, "standard output: No space left", words .. " >/dev/full")
+    end
+    assert.equal("pct", stored("results/pct.json").method)
+  end)
+
+  it("says nothing when its reader has gone, and still saves its files", function()
+    local ran = shell [[
+      mkfifo pipe; exec 3<>pipe 4>pipe 3<&-
+      thermolua compare plate.tif --labels labels.tif --methods pct --metrics snr --out t.json >&4]]
+    assert.same({ 141, "", 1 }, { ran.status, ran.stderr, #stored("t.json").rows })
   end)
 
   it("exits with 130 on Ctrl-C, and leaves no files", function()
@@ -78,6 +92,28 @@ describe("the command", function()
       sleep 0.2; kill -INT $job; wait $job]]
     assert.same({ 130, "thermolua: interrupted\n" }, { ran.status, ran.stderr })
     assert.same({}, support.list(folder .. "/out"))
+  end)
+
+  it("exits with 143 on SIGTERM while it writes, and leaves the earlier results", function()
+    succeeds "analyze plate.tif --out out"
+    local before = support.list(folder .. "/out")
+    support.write(
+      folder .. "/slow.lua",
+      [[local tl, json = require "thermolua", require "thermolua.util.json"
+      function json.write()
+        io.open("writing", "w"):close()
+        while true do tl.zeros({ 9 }):sum() end
+      end]]
+    )
+    local ran = shell [[
+      thermolua --load slow.lua analyze plate.tif --components 2 --out out & job=$!
+      until [ -e writing ] || ! kill -0 $job; do sleep 0.02; done
+      kill -TERM $job; kill -TERM $job; wait $job]]
+    assert.same({ 143, "thermolua: terminated\n" }, { ran.status, ran.stderr })
+    assert.same(
+      { before, 6 },
+      { support.list(folder .. "/out"), #tl.load(folder .. "/out/pct.tif") }
+    )
   end)
 
   describe("analyze", function()
@@ -90,7 +126,10 @@ describe("the command", function()
       seq = seq:crop { x = 5, y = 3, width = 56, height = 40 }
       local result = tl.pct(seq, { components = 3, prepare = false })
       local best = tl.metrics.best(result, seq:align(labels))
-      assert.same({ "pct.json", "pct.png", "pct.tif" }, support.list(folder .. "/results"))
+      assert.same(
+        { ".thermolua-pct.json", "pct.json", "pct.png", "pct.tif" },
+        support.list(folder .. "/results")
+      )
       support.assert_close(result.images, tl.load(folder .. "/results/pct.tif"), 0)
       assert.same(result.options, stored("results/pct.json").options)
       assert.equal(best[2].value, stored("results/pct.json").scores.snr["2"].value)

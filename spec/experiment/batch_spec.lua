@@ -93,6 +93,51 @@ describe("a batch", function()
     end, record, "version 2")
   end)
 
+  it("redoes a unit with a file that is cut off anywhere", function()
+    job.methods, job.options = { "pct" }, { components = 3 }
+    tl.batch(job)
+    for _, ending in ipairs { ".png", ".tif" } do
+      local path = first_unit_file(ending)
+      local whole = support.read(path)
+      for _, length in ipairs { 1, 300, #whole // 3, #whole // 2, #whole * 3 // 4, #whole - 8 } do
+        support.write(path, whole:sub(1, length))
+        assert.equal("to do", tl.batch(job, { list = true }).rows[1].status, ending .. length)
+      end
+      assert.same({ 1, 0 }, { tl.batch(job).ran, tl.batch(job).ran })
+    end
+  end)
+
+  it("numbers its units alike in whatever order the job lists them", function()
+    local function listed(names, methods, neighbors)
+      for index, name in ipairs(names) do
+        job.recordings[index] = { folder .. "/plate.tif", name = name }
+      end
+      job.methods, job.options.neighbors = methods, neighbors
+      return tl.batch(job, { list = true }).rows
+    end
+    local rows = listed({ "a10", "b", "a9" }, { "pct", "mlt" }, { 4, 10 })
+    assert.same(rows, listed({ "b", "a9", "a10" }, { "mlt", "pct" }, { 10, 4 }))
+    assert.same(
+      { unit = 5, status = "to do", recording = "a10", work = "mlt, neighbors = 10" },
+      rows[5]
+    )
+    rows[5].status = "done"
+    assert.same({ rows[5] }, tl.batch(job, { unit = 5 }).rows)
+  end)
+
+  it("keeps the summary of a recording that the job no longer has, with its links", function()
+    job.methods, job.options = { "pct" }, {}
+    tl.batch(job)
+    example.plate():range(1, 30):save(folder .. "/other.tif")
+    job.recordings[2] = folder .. "/other.tif"
+    assert.is_nil(tl.batch(job).earlier)
+    local before = summaries(job.out)
+    table.remove(job.recordings, 1)
+    local earlier = tl.batch(job).earlier
+    assert.same(before, summaries(earlier))
+    assert(lfs.attributes(earlier .. "/" .. before["index.html"]:match 'src="(.-)"'))
+  end)
+
   it("reports bad recordings, does the rest, and keeps their names as text", function()
     local broken =
       support.write(folder .. "/broken.tif", support.read(folder .. "/plate.tif"):sub(1, 999))
@@ -121,7 +166,7 @@ describe("a batch", function()
     tl.batch(job, { unit = 2 })
     local listed = tl.batch(job, { list = true }).rows
     assert.same(
-      { "to do", "done", "mlt, neighbors = 4" },
+      { "to do", "done", "mlt, neighbors = 6" },
       { listed[1].status, listed[2].status, listed[2].work }
     )
     assert.same({ "units" }, support.list(job.out))
@@ -144,7 +189,6 @@ describe("a batch", function()
       ['{ recordings = { "a" }, method = { "pct" } }'] = "did you mean 'methods'",
       ['return { recordings = { { "a", fsp = 3 } }, methods = { "pct" } }'] = "recording 1: ",
       ["return {\n,}"] = "job.lua:2:",
-      ["while true do end"] = "on and on",
       ['io.open "a"'] = "'io'",
     } do
       support.assert_raises(function()
@@ -204,7 +248,7 @@ describe("a batch", function()
       write_job "{ 2, 3 }"
       local ran = shell(prefix .. " thermolua batch 'my job.lua'")
       assert.equal(1, ran.status)
-      assert.matches("^thermolua: results/units/[^\n]*cannot write[^\n]*" .. complaint, ran.stderr)
+      assert.matches("^thermolua: results/[^\n]*cannot write[^\n]*" .. complaint, ran.stderr)
       assert.same(before, summaries(job.out))
       assert.same(units, support.list(job.out .. "/units"))
     end

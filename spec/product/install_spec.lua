@@ -42,7 +42,10 @@ local function assert_works(tree)
   local folder = example.folder()
   local analyze = "%s analyze plate.tif --method gkpct --steps 5 --labels labels.tif --out results"
   assert.matches("snr +gkpct", shell(folder, analyze, tree .. "/bin/thermolua"))
-  assert.same({ "gkpct.json", "gkpct.png", "gkpct.tif" }, support.list(folder .. "/results"))
+  assert.same(
+    { ".thermolua-gkpct.json", "gkpct.json", "gkpct.png", "gkpct.tif" },
+    support.list(folder .. "/results")
+  )
   assert.matches(
     "---@meta",
     support.read(tree .. "/share/lua/5.4/thermolua/annotations.lua"),

@@ -4,6 +4,7 @@ local support = require "spec.support"
 local tl = require "thermolua"
 
 local OUTPUTS = {
+  ".thermolua-result.json",
   "defects.csv",
   "depth_mm.tif",
   "map.png",
@@ -54,7 +55,7 @@ describe("tl.inspect", function()
     page = support.read(folder .. "/out/report.html")
   end)
 
-  it("writes the detection into seven files", function()
+  it("writes the detection into seven files and their manifest", function()
     assert.same(OUTPUTS, support.list(folder .. "/out"))
     assert.same({ 2, 2 }, { #found.defects, inspection.score.hits })
     assert.equal(found:table():format "csv", support.read(folder .. "/out/defects.csv"))

@@ -88,13 +88,27 @@ end)
 describe("a stored run of version 1", function()
   it("is a finished unit of a batch, with its scores and options", function()
     local folder = support.folder()
-    for _, ending in ipairs { ".json", ".png", ".tif" } do -- Any bytes serve as its pictures.
-      local file <close> = assert(io.open(folder .. "/run" .. ending, "w"))
-      file:write(support.read "spec/stored/run-1.json")
-    end
+    support.write(folder .. "/run.json", support.read "spec/stored/run-1.json")
+    local images = tl.randn { 6, 4, 4 } -- Any whole pictures serve.
+    tl.save(folder .. "/run.tif", images)
+    tl.plot.image(images[1]):save(folder .. "/run.png")
     local state = require("thermolua.experiment.batch.store").read(folder, "run")
     assert.same({ "done", 6 }, { state.status, state.options.components })
     assert.near(9.515147, state.scores.snr[1].value, 1e-6)
+  end)
+end)
+
+describe("a stored manifest", function()
+  it("of version 1 vouches for the files of its set", function()
+    local folder, results = support.folder(), require "thermolua.util.results"
+    support.write(folder .. "/.thermolua-pct.json", support.read "spec/stored/manifest-1.json")
+    support.write(folder .. "/pct.json", support.read "spec/stored/run-1.json")
+    local frames = tl.read("spec/stored/sequence-1.tif").frames
+    local set =
+      { folder = folder, names = { "pct.json" }, recordings = { results.fingerprint(frames) } }
+    assert.is_nil(results.write(set, function(draft_of)
+      require("thermolua.util.files").write_text(draft_of(folder .. "/pct.json"), "{}")
+    end))
   end)
 end)
 

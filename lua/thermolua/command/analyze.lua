@@ -1,4 +1,5 @@
 local catalog = require "thermolua.api.catalog"
+local console = require "thermolua.command.console"
 local contenders = require "thermolua.experiment.comparison.contenders"
 local entrants = require "thermolua.experiment.comparison.entrants"
 local files = require "thermolua.util.files"
@@ -8,10 +9,10 @@ local methods = require "thermolua.methods.builtin"
 local options = require "thermolua.api.options"
 local outputs = require "thermolua.experiment.comparison.outputs"
 local recording = require "thermolua.command.recording"
+local results = require "thermolua.util.results"
 local scoring = require "thermolua.experiment.comparison.scoring"
 local summary = require "thermolua.experiment.comparison.summary"
 local tables = require "thermolua.util.table"
-local text = require "thermolua.util.text"
 local types = require "thermolua.api.types"
 
 local METHOD_OPTIONS = inputs.with_paths(entrants.merged_options(methods.names))
@@ -42,17 +43,22 @@ local function analyze(given)
   local chosen, paths = flags.checking(checked_options, given)
   local judging = options.resolve(scoring.OPTIONS, flags.pick(scoring.BACKGROUND, given))
   judging.metrics = METRICS
-  local seq = recording.prepared(given)
-  local labels = recording.overlay(given.labels, seq)
+  local seq, fingerprint = recording.prepared(given)
+  local labels = recording.labels(given, seq)
   if labels then
     scoring.check_early(seq, labels, judging)
   end
   recording.add_inputs(paths, seq, given, chosen)
   chosen.gan = recording.generator(given)
   local stem = files.join(given.out, given.method)
-  for _, ending in ipairs(outputs.ENDINGS) do
-    files.check_writable(stem .. ending)
-  end
+  local set = {
+    folder = given.out,
+    names = outputs.names(given.method),
+    format = outputs.FORMAT,
+    recordings = { fingerprint },
+    overwrite = given.overwrite,
+  }
+  results.check(set)
   if given.save_gan then
     files.check_writable(given.save_gan)
   end
@@ -64,19 +70,18 @@ local function analyze(given)
     rawget(result, "gan"):save(given.save_gan)
   end
   local scores = labels and scoring.score(result, labels, judging)
-  outputs.save(
-    stem,
-    result,
-    { labels = labels, colormap = given.colormap },
-    { scores = scores, source = seq.source }
-  )
-  print(result)
+  result.info.recording_notes = inputs.notes(seq, chosen)
+  local earlier = results.write(set, function(draft_of)
+    local look = { labels = labels, colormap = given.colormap }
+    outputs.save(stem, draft_of, result, look, { scores = scores, source = seq.source })
+  end)
+  console.notes(result.info.recording_notes, seq.prepared and seq.prepared.steps)
+  console.say(result)
   if scores then
     local run = { setting = { method = given.method }, scores = scores }
-    print(tables.Table.new(summary.tabulate({ { run } }, { "method" }, METRICS)))
+    console.say(tables.Table.new(summary.tabulate({ { run } }, { "method" }, METRICS)))
   end
-  local line = "Wrote %s.png (figure), .tif (numbers) and .json (options and scores)"
-  print(line:format(text.line(stem)))
+  console.wrote(stem .. ".png (figure), .tif (numbers) and .json (options and scores)", earlier)
 end
 
 ---@type tl.Command
@@ -98,6 +103,8 @@ return {
     { "Scoring", scoring.BACKGROUND },
     recording.PREPARING,
     recording.FLAGS,
+    recording.LABELLING,
+    recording.WRITING,
   },
   run = analyze,
 }

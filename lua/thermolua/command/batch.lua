@@ -1,7 +1,9 @@
 local batch = require "thermolua.experiment.batch"
 local catalog = require "thermolua.api.catalog"
+local console = require "thermolua.command.console"
 local flags = require "thermolua.command.flags"
 local jobs = require "thermolua.experiment.batch.job"
+local recording = require "thermolua.command.recording"
 local text = require "thermolua.util.text"
 local tl = require "thermolua"
 local types = require "thermolua.api.types"
@@ -17,22 +19,28 @@ return {
   example = "thermolua batch job.lua --out results/",
   arguments = { { "job", types.path, "a Lua file that returns the job" } },
   options = OPTIONS,
+  passes = { recording.WRITING },
   run = function(given)
     local chosen = flags.pick(OPTIONS, given)
     flags.checking(batch.check, jobs.load(given.job), chosen)
     local data = tl.batch(given.job, chosen)
     if given.list or given.unit then
       for _, row in ipairs(data.rows) do
-        print(row.unit, row.status, text.line(row.recording), text.line(row.work))
+        local cells = { row.unit, row.status, text.line(row.recording), text.line(row.work) }
+        console.write(table.concat(cells, "\t") .. "\n")
       end
     else
-      print(data)
+      console.write(tostring(data) .. "\n")
+      console.moved(data.earlier)
     end
     if given.list then
       return
     end
+    for _, note in ipairs(given.unit and data.notes or {}) do
+      console.warn(note)
+    end
     for _, problem in ipairs(data.problems) do
-      io.stderr:write("thermolua: ", text.line(problem), "\n")
+      console.warn(problem)
     end
     local counts = data.counts
     if not given.unit then

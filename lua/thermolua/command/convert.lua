@@ -1,3 +1,4 @@
+local console = require "thermolua.command.console"
 local recording = require "thermolua.command.recording"
 local text = require "thermolua.util.text"
 local types = require "thermolua.api.types"
@@ -21,6 +22,6 @@ return {
       seq = seq:bin { pixels = given.bin_pixels, frames = given.bin_frames }
     end
     seq:save(given.out)
-    print(("Wrote %s, a %s"):format(text.line(given.out), seq))
+    console.say(("Wrote %s, a %s"):format(text.line(given.out), seq))
   end,
 }

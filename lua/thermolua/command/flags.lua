@@ -2,7 +2,6 @@
 local errors = require "thermolua.api.errors"
 local files = require "thermolua.util.files"
 local literal = require "thermolua.api.literal"
-local options = require "thermolua.api.options"
 local types = require "thermolua.api.types"
 
 local flags = {}
@@ -18,26 +17,52 @@ end
 local PLACES = {
   "^()@:",
   "^()@ must ",
+  "^()@ needs ",
+  "^()@ has no effect",
   "^()@ is not an option",
   ": ()@ must ",
-  "give ()@%f[^%w_]",
+  "give%s+()@%f[^%w_]",
   "needs ()@ or ",
   " as ()@$",
-  "%-%-[%l-]+ or ()@%f[^%w_]",
+  " as ()@ and ",
+  "%-%-[%l-]+%s+or%s+()@%f[^%w_]",
+  "%-%-[%l-]+%s+and%s+()@%f[^%w_]",
 }
 
----A message of the Lua calls, with these options' names spelt as flags.
+---`frames = { 1, 9 }` gives "--frames 1,9", and `prepare = false` gives "--no-prepare".
+---@param message string
+---@param has_flag table<string, true>
+---@return string
+local function respell_settings(message, has_flag)
+  for _, value_pattern in ipairs { "%b{}", '%b""', "%-?[%w_.]*[%w_]" } do
+    local pattern = "%f[%S]([%l_]+)%s+=%s+(" .. value_pattern .. ")"
+    message = message:gsub(pattern, function(name, value)
+      if not has_flag[name] then
+        return nil
+      elseif value == "true" or value == "false" then
+        return flags.spelling(value == "true" and name or "no_" .. name)
+      end
+      return flags.spelling(name) .. " " .. (value:find "^{" and value:gsub('[{}"%s]', "") or value)
+    end)
+  end
+  return message
+end
+
+---A message of the Lua calls, with the names of those options that have flags spelt as flags.
 ---@param message string
 ---@param declared tl.Parameter[]
 ---@return string
 function flags.respell(message, declared)
-  local names = options.names(declared)
+  local names, has_flag = {}, {}
+  for _, option in ipairs(declared) do
+    if option[2].parse then
+      names[#names + 1], has_flag[option[1]] = option[1], true
+    end
+  end
   -- A name with an underscore is no plain word, but it may be part of a file's name.
-  message = message:gsub("%S+", function(word)
-    local name, ending = word:match "^(%l+_[%l_]+)([,;:]?)$"
-    return name
-      and next(options.pick(declared, { [name] = true }))
-      and flags.spelling(name) .. ending
+  message = respell_settings(message, has_flag):gsub("%S+", function(word)
+    local name, ending = word:match "^(%l+_[%l_]+)([,;:.]?)$"
+    return has_flag[name] and flags.spelling(name) .. ending
   end)
   for _, place in ipairs(PLACES) do
     for _, name in ipairs(names) do

@@ -1,3 +1,4 @@
+local console = require "thermolua.command.console"
 local flags = require "thermolua.command.flags"
 local json = require "thermolua.util.json"
 local recording = require "thermolua.command.recording"
@@ -14,8 +15,10 @@ return {
   passes = { recording.PREPARING, recording.FLAGS },
   run = function(given)
     local health = recording.read(given):check(flags.pick(recording.PREPARING[2], given))
-    io.stdout:write(
-      given.format == "json" and json.document(FORMAT, health) or tostring(health) .. "\n"
-    )
+    if given.format == "json" then
+      console.write(json.document(FORMAT, health))
+    else
+      console.say(health)
+    end
   end,
 }

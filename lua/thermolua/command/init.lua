@@ -1,15 +1,19 @@
 -- The `thermolua` command: runs one subcommand, and turns whatever stops it into one line on
 -- standard error and an exit status.
 local catalog = require "thermolua.api.catalog"
+local console = require "thermolua.command.console"
+local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
 local flags = require "thermolua.command.flags"
 local loading = require "thermolua.command.loading"
 local options = require "thermolua.api.options"
 local parser = require "thermolua.command.parser"
-local text = require "thermolua.util.text"
 local tl = require "thermolua"
 
-local DONE, FAILED, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
+local DONE, FAILED, WRONG_USAGE = 0, 1, 2
+
+-- A shell gives this plus the signal's number as the status of a program that a signal has ended.
+local SIGNALLED, SIGINT = 128, 2
 
 ---argparse takes a negative number for a flag, unless it is joined to its own by "=".
 ---@param words string[]
@@ -27,9 +31,9 @@ local function join_negative_values(words)
 end
 
 ---@param words string[]
----@param known { options: tl.Parameter[] } gains those that the subcommand has flags for
 ---@return integer? status
-local function run(words, known)
+local function run(words)
+  core.catch_endings()
   words = loading.run(words)
   local root = parser.new()
   if #words == 0 then
@@ -42,7 +46,7 @@ local function run(words, known)
   end
   local command = parser.command(given.command)
   for _, group in ipairs(command.passes or {}) do
-    known.options = options.join(known.options, group[2])
+    console.options = options.join(console.options, group[2])
   end
   for _, option in ipairs(command.options) do
     if given[option[1]] == nil then
@@ -50,36 +54,33 @@ local function run(words, known)
     end
   end
   tl.threads(given.threads)
-  local status = command.run(given)
-  local flushed, cause = io.stdout:flush()
-  if not flushed then
-    errors.raise("cannot write to standard output: %s", cause)
-  end
-  return status
+  return command.run(given)
 end
 
 ---@param problem any
----@return string message
 ---@return integer status
+---@return string message
 local function explain(problem)
-  if type(problem) == "table" and problem.usage then
-    return problem.usage .. " (see --help)", WRONG_USAGE
+  local ending = core.ending_signal()
+  if ending then
+    return SIGNALLED + ending, "terminated"
   elseif errors.is_interrupt(problem) then
-    return "interrupted", INTERRUPTED
+    return SIGNALLED + SIGINT, "interrupted"
+  elseif type(problem) == "table" and problem.usage then
+    return WRONG_USAGE, problem.usage .. " (see --help)"
   end
   -- Drop the Lua function's name from the message, since it means nothing at a shell.
-  return catalog.cause(tostring(problem)), FAILED
+  return FAILED, catalog.cause(tostring(problem))
 end
 
 ---@param words string[] what follows the command's name
 ---@return integer status
 return function(words)
-  local known = { options = {} }
-  local ok, outcome = pcall(run, words, known)
+  local ok, outcome = pcall(run, words)
   if ok then
-    return outcome or DONE
+    return console.failure_status() or outcome or DONE
   end
-  local message, status = explain(outcome)
-  io.stderr:write("thermolua: ", text.line(flags.respell(message, known.options)), "\n")
+  local status, message = explain(outcome)
+  console.warn(flags.respell(message, console.options))
   return status
 end

@@ -1,14 +1,15 @@
 local catalog = require "thermolua.api.catalog"
+local console = require "thermolua.command.console"
 local files = require "thermolua.util.files"
 local flags = require "thermolua.command.flags"
 local inputs = require "thermolua.experiment.inputs"
 local options = require "thermolua.api.options"
 local recording = require "thermolua.command.recording"
-local text = require "thermolua.util.text"
 local tl = require "thermolua"
 local types = require "thermolua.api.types"
 
 local DETECT = inputs.with_paths(catalog.options "tl.detect")
+local RECORDED = options.join(recording.FLAGS[2], { recording.LABELS }, recording.LABELLING[2])
 
 ---@param given table<string, any>
 local function inspect(given)
@@ -16,21 +17,25 @@ local function inspect(given)
   for name, value in pairs(flags.pick(DETECT, given)) do
     passed[name] = value
   end
-  local seq, paths = recording.read(given), inputs.take_paths(passed)
+  local paths, seq = inputs.take_paths(passed), recording.read(given)
   recording.add_inputs(paths, seq, given, passed)
-  passed.labels = recording.overlay(given.labels, seq)
-  passed.metadata = flags.pick(options.join(recording.FLAGS[2], { recording.LABELS }), given)
+  passed.labels = recording.labels(given, seq)
+  passed.metadata = flags.pick(RECORDED, given)
   for name, path in pairs(paths) do
     passed.metadata[name] = path
   end
-  passed.out = given.out
-  local _, found = tl.inspect(seq, passed)
-  print(flags.respell(tostring(found), DETECT))
+  passed.out, passed.overwrite = given.out, given.overwrite
+  local record, found, earlier = tl.inspect(seq, passed)
+  console.notes(
+    inputs.notes(record.health, passed),
+    record.preparation and record.preparation.steps
+  )
+  console.say(found)
   if passed.labels then
-    print(tl.metrics.score(found, passed.labels))
+    console.say(tl.metrics.score(found, passed.labels))
   end
-  local report = text.line(files.join(given.out, "report.html"))
-  print(("Wrote %s, and beside it defects.csv, result.json and the maps"):format(report))
+  local report = files.join(given.out, "report.html")
+  console.wrote(report .. ", and beside it defects.csv, result.json and the maps", earlier)
 end
 
 ---@type tl.Command
@@ -43,6 +48,12 @@ return {
     { "out", types.path, "the folder to write into", default = "results" },
     recording.LABELS,
   },
-  passes = { { "Detection", DETECT }, recording.PREPARING, recording.FLAGS },
+  passes = {
+    { "Detection", DETECT },
+    recording.PREPARING,
+    recording.FLAGS,
+    recording.LABELLING,
+    recording.WRITING,
+  },
   run = inspect,
 }

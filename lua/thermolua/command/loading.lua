@@ -12,8 +12,9 @@ local loading = {}
 loading.OPTION = { "load", types.path, "a Lua file that calls tl.define_method; it may come again" }
 
 ---One flag would set both such an option and a method's of the same name.
-local TAKEN = options.join(recording.FLAGS[2], recording.PREPARING[2])
-for name in ("colormap format help labels load out plot recording save_gan threads"):gmatch "%S+" do
+local TAKEN = options.join(recording.FLAGS[2], recording.PREPARING[2], recording.LABELLING[2])
+local OWN = "colormap format help labels load out overwrite plot recording save_gan threads"
+for name in OWN:gmatch "%S+" do
   TAKEN[#TAKEN + 1] = { name, types.string, "" }
 end
 

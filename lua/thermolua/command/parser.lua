@@ -1,5 +1,6 @@
 -- The command line's grammar and help, made from the subcommands' declarations.
 local argparse = require "argparse"
+local console = require "thermolua.command.console"
 local flags = require "thermolua.command.flags"
 local loading = require "thermolua.command.loading"
 local types = require "thermolua.api.types"
@@ -27,6 +28,24 @@ parser.NAMES = { "inspect", "analyze", "compare", "sweep", "simulate", "info", "
 
 local THREADS = { "threads", types.integer(1, 256), "threads to use; by default every processor" }
 
+---Prints the help or the version, which leaves nothing to do.
+---@param words string
+local function answer(words)
+  console.write(words .. "\n")
+  os.exit(console.failure_status() or 0, true)
+end
+
+---argparse's own help would not notice that it cannot be written.
+---@param grammar table the root or a subcommand
+---@return table grammar
+local function with_help(grammar)
+  return grammar:add_help {
+    action = function()
+      answer(grammar:get_help())
+    end,
+  }
+end
+
 ---@param name string
 ---@return tl.Command
 function parser.command(name)
@@ -38,7 +57,8 @@ end
 ---@return table
 local function add_command(root, name)
   local command, taken = parser.command(name), {}
-  local sub = root:command(name):summary(command.summary):epilog("Example: " .. command.example)
+  local sub = with_help(root:command(name))
+  sub:summary(command.summary):epilog("Example: " .. command.example)
   sub:description(command.summary .. (command.details and "\n\n" .. command.details or ""))
   local usage = { "Usage: thermolua", name }
   for _, argument in ipairs(command.arguments) do
@@ -58,20 +78,26 @@ end
 ---@return table<string, table> subcommands
 function parser.new()
   local root = argparse("thermolua", "Finds hidden defects in active thermography recordings.")
-  root:epilog [[
+  with_help(root):epilog [[
 `thermolua <command> --help` lists a command's options.
-Exit status: 0 done, 1 failed, 2 wrong usage, 130 interrupted.]]
+Exit status: 0 done, 1 failed, 2 wrong usage, 130 interrupted, 143 terminated.]]
   root:command_target("command"):help_max_width(100):help_description_margin(28)
   root:flag("--version", "Show the version and exit."):action(function()
-    print("thermolua " .. version)
-    os.exit(0, true)
+    answer("thermolua " .. version)
   end)
   flags.add_options(root, "For every command", { THREADS, loading.OPTION }, {})
   local subcommands = {}
   for _, name in ipairs(parser.NAMES) do
     subcommands[name] = add_command(root, name)
   end
-  root:add_help_command()
+  local help = with_help(root:command("help", "Show help for commands."))
+  local topic = help:argument("command", "The command to show help for."):args "?"
+  topic:convert(function(name)
+    return subcommands[name], ("unknown command '%s'"):format(name)
+  end)
+  topic:action(function(_, _, grammar)
+    answer((grammar or root):get_help())
+  end)
   return root, subcommands
 end
 

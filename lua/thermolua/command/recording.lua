@@ -4,6 +4,7 @@ local files = require "thermolua.util.files"
 local flags = require "thermolua.command.flags"
 local inputs = require "thermolua.experiment.inputs"
 local options = require "thermolua.api.options"
+local results = require "thermolua.util.results"
 local tl = require "thermolua"
 local types = require "thermolua.api.types"
 
@@ -24,6 +25,8 @@ recording.TARGET = flags.path_ending("tif", "tiff", "npy", "mat")
 ---For a subcommand's `passes`.
 recording.FLAGS = { "Reading", catalog.options "tl.read" }
 recording.PREPARING = { "Preparing", catalog.options "seq:prepare" }
+recording.LABELLING = { "Labels", { inputs.INVERT_LABELS } }
+recording.WRITING = { "Writing", { results.OVERWRITE } }
 
 ---No output may replace a file that an option names.
 ---@param given table<string, any>
@@ -37,10 +40,12 @@ end
 
 ---@param given table<string, any>
 ---@return tl.Sequence
+---@return string fingerprint
 function recording.read(given)
   protect_inputs(given)
   local paths = given.recording
-  return tl.read(#paths == 1 and paths[1] or paths, flags.pick(recording.FLAGS[2], given))
+  local seq = tl.read(#paths == 1 and paths[1] or paths, flags.pick(recording.FLAGS[2], given))
+  return seq, results.fingerprint(seq.frames)
 end
 
 ---The options of seq:prepare among the flags.
@@ -58,17 +63,18 @@ end
 ---The recording, prepared as the flags say unless `prepare` is false.
 ---@param given table<string, any>
 ---@return tl.Sequence
+---@return string fingerprint of the recording as it was read
 function recording.prepared(given)
-  local preparing, seq = recording.preparing(given), recording.read(given)
-  return given.prepare == false and seq or seq:prepare(preparing)
+  local preparing, seq, fingerprint = recording.preparing(given), recording.read(given)
+  return given.prepare == false and seq or seq:prepare(preparing), fingerprint
 end
 
----The labels that a flag names, cropped as the recording was.
----@param path? string
+---The labels that the flag names, cropped as the recording was.
+---@param given table<string, any>
 ---@param seq tl.Sequence
 ---@return tl.Tensor?
-function recording.overlay(path, seq)
-  return path and inputs.overlay(path, seq)
+function recording.labels(given, seq)
+  return given.labels and inputs.labels(given.labels, seq, given.invert_labels)
 end
 
 ---Reads the images and the reference that flags name. The reference is read and prepared by the

@@ -18,9 +18,6 @@ return {
     for index, value in ipairs(type(given.thickness_mm) == "table" and given.thickness_mm or {}) do
       given.thickness_mm[index] = { value }
     end
-    local data = comparing.run("sweep", given)
-    if given.plot then
-      data:plot():save(given.plot)
-    end
+    comparing.run("sweep", given)
   end,
 }

@@ -34,17 +34,24 @@ local function check_size(image, seq, path)
   end
 end
 
+---@param path string
+---@return tl.Tensor
+local function read_image(path)
+  local image = tl.load(path)
+  image = #image:shape() == 3 and #image == 1 and image[1] or image
+  if #image:shape() ~= 2 then
+    errors.raise("%s: expected one image, got the shape %s", path, errors.shape(image:shape()))
+  end
+  return image
+end
+
 ---An image of the full frame is cropped and binned as the recording was.
 ---@param path string
 ---@param seq tl.Sequence
 ---@return tl.Tensor
 local function read_thickness(path, seq)
-  local image, window = tl.load(path), seq.window
-  image = #image:shape() == 3 and #image == 1 and image[1] or image
+  local image, window = read_image(path), seq.window
   local shape = image:shape()
-  if #shape ~= 2 then
-    errors.raise("%s: expected one image, got the shape %s", path, errors.shape(shape))
-  end
   if window and shape[1] == window.rows and shape[2] == window.cols then
     local _, rows, cols = table.unpack(seq.frames:shape())
     local area =
@@ -56,12 +63,11 @@ local function read_thickness(path, seq)
 end
 
 ---Labels or a mask, cropped as the recording was.
----@param path string
+---@param image tl.Tensor
 ---@param seq tl.Sequence
----@param how? table options of tl.read_labels
+---@param path string
 ---@return tl.Tensor
-function inputs.overlay(path, seq, how)
-  local image = tl.read_labels(path, how)
+local function aligned(image, seq, path)
   local fits, outcome = pcall(seq.align, seq, image)
   if not fits then
     errors.raise("%s: %s", path, catalog.cause(tostring(outcome)))
@@ -69,12 +75,29 @@ function inputs.overlay(path, seq, how)
   return outcome
 end
 
----Unlike labels, a mask is usually white on most of the frame.
+---The option `invert` of tl.read_labels, by a name that is clear among a recording's options.
+---@type tl.Parameter
+inputs.INVERT_LABELS = { "invert_labels", types.boolean, "black marks the defects in the labels" }
+
+---@param path string
+---@param seq tl.Sequence
+---@param invert? boolean
+---@return tl.Tensor
+function inputs.labels(path, seq, invert)
+  local ok, image = pcall(tl.read_labels, path, { invert = invert })
+  if not ok then
+    local advice = "invert_labels = true%1, or invert_labels = false"
+    error((tostring(image):gsub("invert = true(.-), or false", advice)), 0)
+  end
+  return aligned(image, seq, path)
+end
+
+---A mask is not read as labels are: it is usually white on most of the frame, and has any values.
 ---@param path string
 ---@param seq tl.Sequence
 ---@return tl.Tensor
 local function read_mask(path, seq)
-  return inputs.overlay(path, seq, { invert = false, split = false })
+  return aligned(read_image(path):gt(0):to "float32", seq, path)
 end
 
 ---@param path string
@@ -153,6 +176,22 @@ function inputs.read(paths, seq, how)
     end
   end
   return values
+end
+
+---What the reader said of a recording, and all that was said of its reference.
+---@param seq tl.Sequence|tl.Health
+---@param values table<string, any> options, with the contents of their files
+---@return string[]
+function inputs.notes(seq, values)
+  local notes, twin = table.move(seq.notes, 1, #seq.notes, 1, {}), values.reference
+  if type(twin) == "table" then
+    for _, list in ipairs { twin.notes, twin.prepared and twin.prepared.steps } do
+      for _, note in ipairs(list) do
+        notes[#notes + 1] = "(its reference) " .. note
+      end
+    end
+  end
+  return notes
 end
 
 return inputs

@@ -11,6 +11,7 @@ local options = require "thermolua.api.options"
 local page = require "thermolua.report.page"
 local plan = require "thermolua.prepare.plan"
 local recording = require "thermolua.sequence.recording"
+local results = require "thermolua.util.results"
 local types = require "thermolua.api.types"
 require "thermolua.detect"
 
@@ -70,30 +71,42 @@ end
 ---@param given table<string, any>
 ---@return tl.Inspection
 ---@return tl.Detection
+---@return string? earlier
 local function inspect(seq, given)
-  local folder = files.join(given.out, "")
   if given.labels then
     images.check_overlay(given.labels, seq.frames, "labels")
     core.labelled_defects(given.labels)
   end
-  for _, name in ipairs(OUTPUTS) do
-    files.check_writable(folder .. name)
-  end
+  local set = {
+    folder = given.out,
+    names = OUTPUTS,
+    format = inspection.FORMAT,
+    recordings = { results.fingerprint(seq.frames) },
+    overwrite = given.overwrite,
+    reviewed = true,
+  }
+  results.check(set)
 
   local work = examine(seq, given)
   local record, document = inspection.record(work, given.metadata)
   local html, picture = page(record, work), work.found:plot():encode "png"
 
-  -- A folder that has a result.json has the other files of the same run.
-  os.remove(folder .. "result.json")
-  files.write_text(folder .. "report.html", html)
-  files.write_text(folder .. "map.png", picture)
-  work.found:table():save(folder .. "defects.csv")
-  work.found:save(folder .. "map.tif")
-  tl.save(folder .. "depth_mm.tif", work.found.depth_map:to "float32")
-  tl.save(folder .. "thickness_mm.tif", work.found.thickness_map:to "float32")
-  files.write_text(folder .. "result.json", document)
-  return record, work.found
+  local earlier = results.write(set, function(draft_of)
+    local function place(name)
+      return draft_of(files.join(given.out, name))
+    end
+    files.write_text(place "report.html", html)
+    files.write_text(place "map.png", picture)
+    work.found:table():save(place "defects.csv")
+    work.found:save(place "map.tif")
+    tl.save(place "depth_mm.tif", work.found.depth_map:to "float32")
+    tl.save(place "thickness_mm.tif", work.found.thickness_map:to "float32")
+    files.write_text(place "result.json", document)
+  end)
+  if earlier then
+    return record, work.found, earlier
+  end
+  return record, work.found -- and no nil for the REPL to print
 end
 
 topic.define {
@@ -107,10 +120,12 @@ topic.define {
     { "out", types.path, "the folder to write into; it is made if need be", required = true },
     { "labels", types.image, "known defects, to score the found ones against" },
     { "metadata", types.table, 'more to record, as in { part = "A-17" }' },
+    results.OVERWRITE,
   }, DETECT, PREPARING),
   returns = {
     { "tl.Inspection", "what result.json holds" },
     { "tl.Detection", "as from tl.detect" },
+    { "string?", "the folder to which earlier results were moved, if they were" },
   },
   example = 'print(tl.inspect(seq, { out = "results", material = "cfrp" }))',
   run = inspect,

@@ -24,7 +24,7 @@ local version = require "thermolua.version"
 
 local FORMAT = { name = "thermolua inspection", version = 2 }
 
-local inspection = {}
+local inspection = { FORMAT = FORMAT }
 
 ---"3 indications found"
 ---@param record tl.Inspection

@@ -16,11 +16,18 @@ function files.absolute(path)
   return path:find "^/" and path or lfs.currentdir() .. "/" .. path
 end
 
----@param folder string with or without its closing slash
+---@param folder string with or without its closing slash; "" is the working folder
 ---@param name string
 ---@return string
 function files.join(folder, name)
-  return folder:gsub("/*$", "/", 1) .. name
+  return folder == "" and name or folder:gsub("/*$", "/", 1) .. name
+end
+
+---The part of a path before the file's name, with its closing slash; "" if there is none.
+---@param path string
+---@return string
+function files.folder_of(path)
+  return path:match "^.*/" or ""
 end
 
 ---The ending of a file's name, in lower case and without its dot; "" if it has none.
@@ -94,22 +101,32 @@ end
 
 local drafts = 0
 
+---The pattern of a name from files.draft_in.
+files.DRAFT = "%.thermolua%-%x+%-%d+%.part"
+
+---A new hidden path, for what is still being written.
+---@param folder string as from files.folder_of
+---@return string
+function files.draft_in(folder)
+  drafts = drafts + 1
+  return ("%s.thermolua-%x-%d.part"):format(folder, math.floor(core.clock() * 1e9), drafts)
+end
+
 ---Has `write` fill a hidden file beside `path`, which then takes its place in one step.
 ---Missing folders are made. `write` raises the cause alone: the path is put in front of it.
 ---@param path string
 ---@param write fun(draft: string)
 function files.write_whole(path, write)
-  local folder = path:match "^.*/" or "./"
+  local folder = files.folder_of(path)
   files.make_folder(folder)
   files.check_target(path) -- only now, since "new/../input" names nothing until "new" exists
-  drafts = drafts + 1
-  local draft = ("%s.thermolua-%x-%d.part"):format(folder, math.floor(core.clock() * 1e9), drafts)
-  check_step(path, core.create_file(draft))
+  local draft = files.draft_in(folder)
   local _ <close> = setmetatable({}, {
     __close = function()
       os.remove(draft)
     end,
   })
+  check_step(path, core.create_file(draft))
   local written, problem = pcall(write, draft)
   if not written and (type(problem) ~= "string" or errors.is_interrupt(problem)) then
     error(problem, 0)

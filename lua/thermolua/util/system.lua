@@ -5,6 +5,7 @@ local types = require "thermolua.api.types"
 topic.define {
   name = "tl.threads",
   summary = "Reads or sets the number of threads. It starts at the number of usable processors.",
+  details = "Under `ulimit -v` there are no more than the limit has room for.",
   arguments = { { "count", types.integer(1, 256), "the new number", optional = true } },
   returns = { { "integer", "the number now in force" } },
   example = "print(tl.threads())",

@@ -2,7 +2,7 @@
 -- are the same however the work was spread, stopped and resumed.
 local html = require "thermolua.report.html"
 local json = require "thermolua.util.json"
-local literal = require "thermolua.api.literal"
+local remarks = require "thermolua.util.remarks"
 local summary = require "thermolua.experiment.comparison.summary"
 local text = require "thermolua.util.text"
 
@@ -56,6 +56,35 @@ local function runs_of(row)
   return runs
 end
 
+---What the reader and preparation said, each note once, after the recordings that it concerns.
+---@param units tl.Unit[]
+---@param states tl.UnitState[]
+---@return string[]
+function collect.recording_notes(units, states)
+  local items, by_name = {}, {}
+  for index, unit in ipairs(units) do
+    local name = unit.recording.name
+    if not by_name[name] then
+      by_name[name] = { id = #items + 1, name = name, seen = {} }
+      items[#items + 1] = by_name[name]
+    end
+    local item = by_name[name]
+    for _, note in ipairs(states[index].recording_notes or {}) do
+      item[#item + 1], item.seen[note] = not item.seen[note] and note or nil, true
+    end
+  end
+  local notes = {}
+  for index, remark in ipairs(remarks.group(items, table.unpack)) do
+    local names = {}
+    for place, id in ipairs(remark.ids) do
+      names[place] = items[id].name
+    end
+    local whose = #names > 1 and #names == #items and "Every recording" or table.concat(names, ", ")
+    notes[index] = whose .. ": " .. remark.text
+  end
+  return notes
+end
+
 ---The fields of a tl.Table.
 ---@param job tl.Job
 ---@param states tl.UnitState[] one for each unit
@@ -73,21 +102,9 @@ function collect.summary(job, states)
   local fields = summary.tabulate(groups, keys, job.metrics)
   fields.columns[#fields.columns + 1] = fails and { key = "problem" } or nil
   fields.settings = job.settings
+  local notes = collect.recording_notes(job.units, states)
+  table.move(notes, 1, #notes, #fields.notes + 1, fields.notes)
   return fields
-end
-
----"kpct, tau = 2, seed 1"
----@param job tl.Job
----@param unit tl.Unit
----@return string
-function collect.work_of(job, unit)
-  local setting = unit.step.trial.setting
-  local words = { setting.method }
-  for _, name in ipairs(job.swept) do
-    words[#words + 1] = setting[name] ~= nil and name .. " = " .. literal.full(setting[name]) or nil
-  end
-  words[#words + 1] = unit.step.seed and "seed " .. unit.step.seed
-  return table.concat(words, ", ")
 end
 
 local OTHER_FORMATS = [[
@@ -111,7 +128,7 @@ function collect.index(job, states, data)
       if unit.recording ~= recording then
         parts[#parts + 1] = html.text("h2", unit.recording.name)
       end
-      local words = { stem = states[index].stem, work = text.html(collect.work_of(job, unit)) }
+      local words = { stem = states[index].stem, work = text.html(unit.work) }
       parts[#parts + 1], recording = FIGURE:gsub("%$(%a+)", words), unit.recording
     end
   end

@@ -6,6 +6,7 @@ local files = require "thermolua.util.files"
 local jobs = require "thermolua.experiment.batch.job"
 local lfs = require "lfs"
 local options = require "thermolua.api.options"
+local results = require "thermolua.util.results"
 local runner = require "thermolua.experiment.comparison.runner"
 local store = require "thermolua.experiment.batch.store"
 local tables = require "thermolua.util.table"
@@ -15,7 +16,7 @@ local work = require "thermolua.experiment.batch.work"
 
 local batch = {}
 
-local SUMMARIES = { "summary.csv", "summary.md", "summary.json" }
+local SUMMARIES = { "index.html", "summary.csv", "summary.md", "summary.json" }
 
 local Batch = topic.class {
   name = "tl.Batch",
@@ -27,6 +28,7 @@ local Batch = topic.class {
     { "ran", "integer", "how many units this call ran" },
     { "counts", "table<string, integer>", 'how many units are "done", "failed" and "to do"' },
     { "problems", "string[]", "why units failed, each cause once" },
+    { "earlier", "string?", "the folder to which an earlier summary was moved, if it was" },
   },
 }
 
@@ -41,46 +43,67 @@ local function check_folder(job, out)
     end
   end
   files.protect(job, job.inputs)
-  for _, name in ipairs { "index.html", table.unpack(SUMMARIES) } do
-    files.check_target(out .. "/" .. name)
+end
+
+---@param out string
+---@param states tl.UnitState[]
+---@param overwrite boolean
+---@return tl.ResultSet
+local function summary_set(out, states, overwrite)
+  local recordings, seen = {}, {}
+  for _, state in ipairs(states) do
+    local fingerprint = state.fingerprint
+    if fingerprint and not seen[fingerprint] then
+      recordings[#recordings + 1], seen[fingerprint] = fingerprint, true
+    end
   end
+  return {
+    folder = out,
+    names = SUMMARIES,
+    format = tables.JSON,
+    recordings = recordings,
+    overwrite = overwrite,
+    shares = "units",
+  }
 end
 
 ---Runs the units that are not done, including those that failed before.
 ---@param units tl.Unit[]
+---@param states tl.UnitState[] are brought up to date
 ---@param out string
 ---@param state_of fun(unit: tl.Unit): tl.UnitState
 ---@param report function|false
 ---@return integer ran
-local function run_units(units, out, state_of, report)
+local function run_units(units, states, out, state_of, report)
   local run, ran = work(out), 0
   for index, unit in ipairs(units) do
     local own_report = runner.announce(report, index, #units, unit.step.trial.contender.label)
-    local state = state_of(unit)
+    -- Another process may have done it since the states were read.
+    local state = states[index].status == "done" and states[index] or state_of(unit)
     if state.stem and (state.status ~= "done" or store.is_unversioned(unit)) then
       run(unit, state.stem, own_report)
-      ran = ran + 1
+      ran, state = ran + 1, state_of(unit)
     end
+    states[index] = state
   end
   return ran
 end
 
----@param job tl.Job
 ---@param units tl.Unit[]
 ---@param states tl.UnitState[]
 ---@return table<string, any> fields of a tl.Table
-local function unit_list(job, units, states)
+local function unit_list(units, states)
   local rows = {}
   for index, unit in ipairs(units) do
     rows[index] = {
       unit = unit.number,
       status = states[index].status,
       recording = unit.recording.name,
-      work = collect.work_of(job, unit),
+      work = unit.work,
     }
   end
   local columns = { { key = "unit" }, { key = "status" }, { key = "recording" }, { key = "work" } }
-  return { columns = columns, rows = rows, notes = {} }
+  return { columns = columns, rows = rows, notes = collect.recording_notes(units, states) }
 end
 
 ---@param units tl.Unit[]
@@ -115,6 +138,18 @@ function batch.check(job, given)
   end
 end
 
+---@param job tl.Job
+---@param number? integer of the one that is wanted
+---@param listing boolean
+---@return tl.Unit[]
+local function chosen_units(job, number, listing)
+  local numbered = {}
+  for _, unit in ipairs(job.units) do
+    numbered[unit.number] = unit
+  end
+  return number and { numbered[number] } or listing and numbered or job.units
+end
+
 ---@param source string|table
 ---@param given table<string, any>
 ---@return tl.Batch
@@ -123,20 +158,26 @@ local function run_batch(source, given)
   batch.check(job, given)
   local out = (given.out or job.out):gsub("(.)/+$", "%1")
   check_folder(job, out)
-  local units, state_of = given.unit and { job.units[given.unit] } or job.units, store.open(out)
-  local ran = (given.list or given.collect) and 0 or run_units(units, out, state_of, given.progress)
-  local states, whole = {}, not (given.list or given.unit)
+  local units, state_of, states = chosen_units(job, given.unit, given.list), store.open(out), {}
   for index, unit in ipairs(units) do
     states[index] = state_of(unit)
   end
-  local data = Batch.new(whole and collect.summary(job, states) or unit_list(job, units, states))
-  data.ran, data.counts, data.problems = ran, tally(units, states)
-  if whole then
-    for _, name in ipairs(SUMMARIES) do
-      data:save(out .. "/" .. name)
-    end
-    files.write_text(out .. "/index.html", collect.index(job, states, data))
+  local set = not (given.list or given.unit) and summary_set(out, states, given.overwrite)
+  if set then
+    results.check(set)
   end
+  local runs = not (given.list or given.collect)
+  local ran = runs and run_units(units, states, out, state_of, given.progress) or 0
+  local data = Batch.new(set and collect.summary(job, states) or unit_list(units, states))
+  data.ran, data.counts, data.problems = ran, tally(units, states)
+  data.earlier = set
+      and results.write(set, function(draft_of)
+        files.write_text(draft_of(files.join(out, SUMMARIES[1])), collect.index(job, states, data))
+        for index = 2, #SUMMARIES do
+          data:save(draft_of(files.join(out, SUMMARIES[index])))
+        end
+      end)
+    or nil
   return data
 end
 
@@ -154,6 +195,7 @@ topic.define {
     { "list", types.boolean, "only list the units", default = false },
     { "unit", types.integer(1), "run only the unit of this number, and write no summary" },
     { "collect", types.boolean, "run nothing, and summarise what is stored", default = false },
+    results.OVERWRITE,
     options.progress,
   },
   returns = { { "tl.Batch", "the summary; with `list` or `unit`, the units" } },

@@ -4,6 +4,7 @@ local contenders = require "thermolua.experiment.comparison.contenders"
 local entrants = require "thermolua.experiment.comparison.entrants"
 local errors = require "thermolua.api.errors"
 local inputs = require "thermolua.experiment.inputs"
+local literal = require "thermolua.api.literal"
 local options = require "thermolua.api.options"
 local provenance = require "thermolua.experiment.comparison.provenance"
 local read_table = require "thermolua.util.table_file"
@@ -17,18 +18,20 @@ require "thermolua.io.read"
 ---@field name string
 ---@field path string
 ---@field labels? string
+---@field invert_labels? boolean
 ---@field reading table<string, any> options of tl.read
 ---@field inputs table<string, string> the files of its mask, thickness and reference, by option
 
 ---@class tl.Unit
----@field number integer
+---@field number integer the same however the job's lists are ordered
+---@field work string "kpct, tau = 2, seed 1"
 ---@field recording tl.BatchRecording
 ---@field step tl.Step
 ---@field inputs table<string, string> those of the recording's that its method takes
 
 ---@class tl.Job
 ---@field recordings tl.BatchRecording[]
----@field units tl.Unit[] by recording, then by seed
+---@field units tl.Unit[] in the order in which they run: by recording, then by seed
 ---@field swept string[]
 ---@field metrics tl.Metric[]
 ---@field settings table<string, any> for its summary
@@ -44,6 +47,7 @@ local READING = catalog.options "tl.read"
 local RECORDING = options.join({
   { "path", types.path, "a file or a folder of frames", required = true },
   { "labels", types.path, "an image of the known defects" },
+  inputs.INVERT_LABELS,
   { "name", types.string, "in the summary; by default the path" },
 }, inputs.OPTIONS, READING)
 
@@ -51,8 +55,8 @@ local FIELDS = {
   {
     "recordings",
     types.list(types.either(types.path, types.table)),
-    "paths, or tables with `path` and any of `labels`, `name`, `mask`, `thickness_mm`, "
-      .. "`reference` and the options of tl.read",
+    "paths, or tables with `path` and any of `labels`, `invert_labels`, `name`, `mask`, "
+      .. "`thickness_mm`, `reference` and the options of tl.read",
     required = true,
   },
   { "methods", types.list(contenders.type), "as for tl.compare", required = true },
@@ -90,6 +94,7 @@ local function new_recording(item, shared, folder)
     name = resolved.name or resolved.path,
     path = located(folder, resolved.path) --[[@as string]],
     labels = located(folder, resolved.labels),
+    invert_labels = resolved.invert_labels,
     reading = options.pick(READING, resolved),
     inputs = paths,
   }
@@ -169,6 +174,73 @@ local function check_taken(recording, units)
   end
 end
 
+---@param step tl.Step
+---@param swept string[]
+---@return string
+local function work_of(step, swept)
+  local setting = step.trial.setting
+  local words = { setting.method }
+  for _, name in ipairs(swept) do
+    words[#words + 1] = setting[name] ~= nil and name .. " = " .. literal.full(setting[name]) or nil
+  end
+  words[#words + 1] = step.seed and "seed " .. step.seed
+  return table.concat(words, ", ")
+end
+
+---The place of each text in the order of their bytes, which no locale changes. Digits count as
+---numbers, so that 2 comes before 10.
+---@param texts string[]
+---@return integer[]
+local function ranks_of(texts)
+  local order, keys, ranks = {}, {}, {}
+  for index, words in ipairs(texts) do
+    local padded = words:gsub("%d+", function(digits)
+      return ("%03d%s"):format(#digits, digits)
+    end)
+    order[index], keys[index] =
+      index, padded:gsub(".", function(byte)
+        return ("%03d"):format(byte:byte())
+      end)
+  end
+  table.sort(order, function(a, b)
+    return keys[a] < keys[b] or keys[a] == keys[b] and a < b
+  end)
+  for rank, index in ipairs(order) do
+    ranks[index] = rank
+  end
+  return ranks
+end
+
+---A job's lists may come from `pairs`, in another order in each process. So its units are numbered
+---by the recording's name and then by their work, and not by their places.
+---@param recordings tl.BatchRecording[]
+---@param steps tl.Step[]
+---@param swept string[]
+---@return tl.Unit[]
+local function units_of(recordings, steps, swept)
+  local names, works, units = {}, {}, {}
+  for index, recording in ipairs(recordings) do
+    names[index] = recording.name
+  end
+  for index, step in ipairs(steps) do
+    works[index] = work_of(step, swept)
+  end
+  local name_ranks, work_ranks = ranks_of(names), ranks_of(works)
+  for row, recording in ipairs(recordings) do
+    for index, step in ipairs(steps) do
+      units[#units + 1] = {
+        number = (name_ranks[row] - 1) * #steps + work_ranks[index],
+        work = works[index],
+        recording = recording,
+        step = step,
+        inputs = inputs_for(recording, step),
+      }
+    end
+    check_taken(recording, table.move(units, #units - #steps + 1, #units, 1, {}))
+  end
+  return units
+end
+
 ---@param source string|table a job, or the path of its file; its own paths then start from there
 ---@return tl.Job
 function jobs.load(source)
@@ -181,24 +253,18 @@ function jobs.load(source)
   if #recordings * #steps > MOST_UNITS then
     errors.raise("the job has %d units, and the limit is %d", #recordings * #steps, MOST_UNITS)
   end
-  local units, named = {}, { path }
+  local named, swept = { path }, trials.swept(chosen)
   for _, recording in ipairs(recordings) do
     named[#named + 1] = recording.path
     named[#named + 1] = recording.labels
     for _, input in pairs(recording.inputs) do
       named[#named + 1] = input
     end
-    for _, step in ipairs(steps) do
-      local taken = inputs_for(recording, step)
-      units[#units + 1] =
-        { number = #units + 1, recording = recording, step = step, inputs = taken }
-    end
-    check_taken(recording, table.move(units, #units - #steps + 1, #units, 1, {}))
   end
   return {
     recordings = recordings,
-    units = units,
-    swept = trials.swept(chosen),
+    units = units_of(recordings, steps, swept),
+    swept = swept,
     settings = provenance.scoring(chosen),
     metrics = fields.metrics,
     out = located(folder, fields.out),

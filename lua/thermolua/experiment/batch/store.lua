@@ -11,6 +11,7 @@ local lfs = require "lfs"
 local options = require "thermolua.api.options"
 local outputs = require "thermolua.experiment.comparison.outputs"
 local runner = require "thermolua.experiment.comparison.runner"
+local tl = require("thermolua.api").public
 local types = require "thermolua.api.types"
 local version = require "thermolua.version"
 
@@ -21,6 +22,8 @@ local version = require "thermolua.version"
 ---@field scores? tl.RunScores
 ---@field options? table<string, any> as the method used them
 ---@field notes? string[] the method's
+---@field recording_notes? string[] the reader's, and the steps of preparation
+---@field fingerprint? string of its recording's content
 ---@field found? integer|"inconclusive" how many defects, if the method is detect
 
 local store = {}
@@ -45,18 +48,21 @@ local function content_checksum(path)
 end
 
 ---@param recording tl.BatchRecording
----@return string
+---@return string checksum of all that its units read
+---@return string fingerprint of the recording alone
 local function recording_checksum(recording)
-  local named = {}
+  local named, content = {}, content_checksum(recording.path)
   for name, path in pairs(recording.inputs) do
     named[name] = content_checksum(path)
   end
-  return core.text_checksum(json.encode {
-    content = content_checksum(recording.path),
+  local checksum = core.text_checksum(json.encode {
+    content = content,
     labels = recording.labels and content_checksum(recording.labels),
+    invert_labels = recording.invert_labels,
     reading = recording.reading,
     inputs = next(named) and named or nil,
   })
+  return checksum, core.text_checksum(json.encode(content))
 end
 
 ---@param value any
@@ -117,8 +123,33 @@ local function restored_scores(stored)
   return scores
 end
 
----Reads a unit's state. If its record is missing or damaged, or its images are gone, the unit is
----still to do.
+-- Every PNG file ends with this empty chunk.
+local PNG_END = "\0\0\0\0IEND\xAE\x42\x60\x82"
+
+---Whether a unit's figure and numbers are there to their ends. We never leave less, but a copy
+---that was broken off, or a file server that went down, does.
+---@param path string without its ending
+---@param names any of the images, as its record gives them
+---@return boolean
+local function has_whole_images(path, names)
+  local figure <close> = io.open(path .. ".png", "rb")
+  if not (figure and figure:seek("end", -#PNG_END) and figure:read(#PNG_END) == PNG_END) then
+    return false
+  end
+  local images = store.attempt(tl.load, path .. ".tif", { progress = false })
+  return images ~= nil and type(names) == "table" and (images:shape()[3] and #images or 1) == #names
+end
+
+---@param info table<string, any> of a record
+---@return string[]
+local function recording_notes(info)
+  local lines = types.list(types.string)
+  local notes = lines.accept(info.recording_notes) or {}
+  local steps = lines.accept(type(info.prepared) == "table" and info.prepared.steps) or {}
+  return table.move(steps, 1, #steps, #notes + 1, notes)
+end
+
+---Reads a unit's state. If any of its files is missing, damaged or cut off, it is still to do.
 ---@param out string
 ---@param stem string
 ---@return tl.UnitState
@@ -129,11 +160,8 @@ function store.read(out, stem)
   if record and record.problem then
     return { status = "failed", stem = stem, problem = tostring(record.problem) }
   end
-  for _, ending in ipairs(outputs.ENDINGS) do
-    record = (lfs.attributes(path .. ending, "size") or 0) > 0 and record
-  end
   local whole, scores = pcall(restored_scores, record and record.scores or {})
-  if not (record and whole) then
+  if not (record and whole and has_whole_images(path, record.images)) then
     return { status = "to do", stem = stem }
   end
   local found = type(record.defects) == "table" and #record.defects or nil ---@type any
@@ -146,6 +174,7 @@ function store.read(out, stem)
     found = found,
     options = types.table.accept(record.options) or {},
     notes = types.list(types.string).accept(info.notes),
+    recording_notes = recording_notes(info),
   }
 end
 
@@ -172,11 +201,13 @@ function store.open(out)
   return function(unit)
     local recording = unit.recording
     known[recording] = known[recording] or { store.attempt(recording_checksum, recording) }
-    local checksum, problem = known[recording][1], known[recording][2]
+    local checksum = known[recording][1]
     if not checksum then
-      return { status = "failed", problem = problem }
+      return { status = "failed", problem = known[recording][2] }
     end
-    return store.read(out, stem_of(unit, checksum))
+    local state = store.read(out, stem_of(unit, checksum))
+    state.fingerprint = known[recording][2]
+    return state
   end
 end
 

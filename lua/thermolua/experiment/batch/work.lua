@@ -6,6 +6,7 @@ local json = require "thermolua.util.json"
 local outputs = require "thermolua.experiment.comparison.outputs"
 local runner = require "thermolua.experiment.comparison.runner"
 local scoring = require "thermolua.experiment.comparison.scoring"
+local staging = require "thermolua.util.staging"
 local store = require "thermolua.experiment.batch.store"
 local tl = require("thermolua.api").public
 
@@ -15,7 +16,7 @@ local tl = require("thermolua.api").public
 ---@return tl.OpenRecording
 local function open(recording)
   local seq = tl.read(recording.path, recording.reading)
-  local labels = recording.labels and seq:align(tl.read_labels(recording.labels))
+  local labels = recording.labels and inputs.labels(recording.labels, seq, recording.invert_labels)
   local values = inputs.read(recording.inputs, seq, { reading = recording.reading })
   return { seq = seq, labels = labels, inputs = values, run = (runner.new(seq)) }
 end
@@ -37,6 +38,7 @@ local function compute(opened, unit, report)
   for name, path in pairs(unit.inputs) do
     result.options[name] = path
   end
+  result.info.recording_notes = inputs.notes(opened.seq, values)
   return result, labels and scoring.score(result, labels, given)
 end
 
@@ -74,7 +76,9 @@ return function(out)
       error(outcome, 0)
     elseif result then
       local look = { labels = opened.labels, title = result.method:upper() }
-      outputs.save(out .. "/" .. stem, result, look, { scores = outcome })
+      staging.write(outputs.names(out .. "/" .. stem), function(draft_of)
+        outputs.save(out .. "/" .. stem, draft_of, result, look, { scores = outcome })
+      end)
     else
       json.write(out .. "/" .. stem .. ".json", outputs.FORMAT, { problem = outcome })
     end

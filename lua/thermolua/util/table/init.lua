@@ -164,7 +164,11 @@ local WRITERS = {
   end,
 }
 
-local tables = { Table = Table, FORMAT = types.choice("txt", "csv", "md", "json", "html", "tex") }
+local tables = {
+  Table = Table,
+  FORMAT = types.choice("txt", "csv", "md", "json", "html", "tex"),
+  JSON = FORMAT,
+}
 
 ---The format that a file's name asks for. Call it before long work.
 ---@param path string

@@ -259,6 +259,11 @@ describe("reading TIFF", function()
     assert.same(frames, check.read(build.tiff(list), { frames = { 1, 4 } }).frames:totable())
   end)
 
+  it("holds a claim of one-bit pixels against the file as if they were bytes", function()
+    local tags = { [256] = 20000, [257] = 20000, [258] = 1, [259] = 8 }
+    check.refused(one_page(frames[1], "I1", tags), "claims 400 MB")
+  end)
+
   it("names a frame whose compressed data is damaged", function()
     check.refused(one_page(frames[1], "I2", { [259] = 8 }), "frame 1 is damaged")
   end)

@@ -78,7 +78,9 @@ static tl_status describe_pages(tl_context *ctx, const tl_file *file, const tl_t
         return TL_FAIL(
             ctx, "the header claims pages of %zu x %zu, which a file of %zu bytes cannot hold",
             description->cols, description->rows, file->size);
-    return tl_check_expansion(ctx, file, tl_size_mul(frames->directories.count, page_bytes(page)));
+    /* Pixels of under a byte cost as much memory as any, once they are read. */
+    const size_t unpacked = tl_size_max(page_bytes(page), (size_t)page.rows * page.cols);
+    return tl_check_expansion(ctx, file, tl_size_mul(frames->directories.count, unpacked));
 }
 
 /* A recording has one size of pixel, and lengths and areas would be wrong with either of two. */

@@ -38,10 +38,7 @@ static tl_status describe(tl_context *ctx, const tl_file *file, const tl_read_op
     return tl_plain_describe(ctx, file, *layout, options, description);
 }
 
-static tl_status read_frames(tl_context *ctx, const tl_file *file,
-                             const tl_description *description, const tl_selection *selection) {
-    return tl_plain_read(ctx, file, *(tl_plain_layout *)description->state, description, selection);
-}
-
-const tl_format tl_format_echotherm = {
-    .name = "EchoTherm", .recognise = recognise, .describe = describe, .read = read_frames};
+const tl_format tl_format_echotherm = {.name = "EchoTherm",
+                                       .recognise = recognise,
+                                       .describe = describe,
+                                       .read = tl_plain_read_frames};

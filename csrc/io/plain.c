@@ -49,3 +49,8 @@ tl_status tl_plain_read(tl_context *ctx, const tl_file *file, tl_plain_layout la
     }
     return TL_OK;
 }
+
+tl_status tl_plain_read_frames(tl_context *ctx, const tl_file *file,
+                               const tl_description *description, const tl_selection *selection) {
+    return tl_plain_read(ctx, file, *(tl_plain_layout *)description->state, description, selection);
+}

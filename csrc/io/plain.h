@@ -18,3 +18,7 @@ tl_status tl_plain_describe(tl_context *ctx, const tl_file *file, tl_plain_layou
 
 tl_status tl_plain_read(tl_context *ctx, const tl_file *file, tl_plain_layout layout,
                         const tl_description *description, const tl_selection *selection);
+
+/* The `read` of a format whose state is a tl_plain_layout. */
+tl_status tl_plain_read_frames(tl_context *ctx, const tl_file *file,
+                               const tl_description *description, const tl_selection *selection);

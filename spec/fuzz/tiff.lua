@@ -7,7 +7,8 @@ local function one(code, tags)
   return build.tiff { build.page(small, code, tags) }
 end
 local ome = '<OME><Image><Pixels SizeT="2" PhysicalSizeX="3" TimeIncrement="2">'
-  .. '<Plane TheT="0" DeltaT="1" DeltaTUnit="ms"/><Plane TheT="1" DeltaT="2"/></Pixels></Image></OME>'
+  .. '<Plane TheT="0" DeltaT="1" DeltaTUnit="ms"/><Plane TheT="1" DeltaT="2"/>'
+  .. "</Pixels></Image></OME>"
 local described = build.page(small, "I1", { [270] = ome, [274] = 6 })
 return {
   build.tiff { page, page, page, page },

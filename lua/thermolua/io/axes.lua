@@ -111,7 +111,7 @@ local function axis_of_time(frames)
 end
 
 ---@param file tl.SourceFile
----@return integer? axis of the rows or columns, if they are too few for a picture that has the others
+---@return integer? axis of the rows or columns, if they are too few to make a picture
 local function axis_too_short(file)
   if file.frames >= CAMERA_SIDE and math.max(file.rows, file.cols) >= CAMERA_SIDE then
     return file.rows < FEWEST_SAMPLES and 2 or file.cols < FEWEST_SAMPLES and 3 or nil

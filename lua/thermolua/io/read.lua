@@ -141,11 +141,11 @@ end
 topic.define {
   name = "tl.read",
   summary = "A recording from a file, a folder of frames or a list of files.",
-  details = "Reads TIFF, text, MATLAB, HDF5, NPY, NPZ, grey PNG, raw binary, FLIR's SEQ, CSQ, JPEG, "
-    .. "FPF and SFMOV, PTW, InfraTec IRB, Telops HCC and EchoTherm RAW, "
-    .. "which it tells apart by their content. fps, times, unit and pixel_mm take the place of the "
-    .. "file's own. Only the frames and the rectangle asked for are held in memory. Whatever is "
-    .. "left out or doubtful is in seq.notes.",
+  details = "Reads TIFF, text, MATLAB, HDF5, NPY, NPZ, grey PNG, raw binary, FLIR's SEQ, CSQ, "
+    .. "JPEG, FPF and SFMOV, PTW, InfraTec IRB, Telops HCC and EchoTherm RAW, which it tells apart "
+    .. "by their content. fps, times, unit and pixel_mm take the place of the file's own. Only the "
+    .. "frames and the rectangle asked for are held in memory. Whatever is left out or doubtful is "
+    .. "in seq.notes.",
   arguments = {
     { "path", types.either(types.path, types.list(types.path)), "a file, a folder or files" },
   },

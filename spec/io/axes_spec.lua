@@ -82,7 +82,8 @@ describe("time on another axis", function()
   it("is asked about under any heating", function()
     local recordings = {
       flash + noise,
-      flash + 0 * noise,
+      flash * (1 + (x / 3):sin() / 50) + 0 * noise, -- a simulation with no noise
+      flash + (x / 3):sin() + noise, -- on a part of uneven temperature
       since:sqrt() * band + noise, -- a step, on a part that fills little of the picture
       (since / 2):sin() * 0.3 + 5 * band + noise, -- a wave, on a part that is warmer than the rest
       tl.randn({ ROWS, COLS }, { seed = 2 }) + noise, -- only the sensor's pattern shows
@@ -105,6 +106,9 @@ describe("time on another axis", function()
     local stripes = (x / 2):sin() * 0.5 + tl.randn({ ROWS, COLS }, { seed = 2 }) * 0.5
     for _, scene in ipairs { 0, band, x / 10, stripes } do
       assert.equal(COUNT, #tl.read(saved(noise + scene, "npy")))
+    end
+    for seed = 1, 8 do
+      assert.equal(9, #tl.read(saved(tl.randn({ 9, 9, 9 }, { seed = seed }), "npy")))
     end
     assert.equal(COUNT, #tl.read(saved(noise * (0 / 0), "npy")))
   end)

@@ -47,13 +47,9 @@ end
 ---@param sample tl.Tensor
 ---@return number[] textures of the cuts across each axis
 local function textures_of(sample)
-  local differences, textures, ceiling = {}, {}, 0
+  local textures = {}
   for axis = 1, 3 do
-    differences[axis] = sample:diff(axis % 3 + 1):diff((axis + 1) % 3 + 1):abs()
-    ceiling = math.max(ceiling, differences[axis]:quantile(0.75))
-  end
-  for axis = 1, 3 do
-    textures[axis] = differences[axis]:clamp(0, ceiling):mean()
+    textures[axis] = sample:diff(axis % 3 + 1):diff((axis + 1) % 3 + 1):abs():mean()
   end
   return textures
 end

@@ -167,10 +167,11 @@ static tl_status describe(tl_context *ctx, const tl_file *file, const tl_read_op
     TL_TRY(count_frames(ctx, &blocks, layout->height, options, description));
     if (!stated && options->alone && !options->plain_array && rows.count == layout->height &&
         may_hold_frames(layout->height, layout->cols))
-        return TL_FAIL(ctx,
-                       "this table may hold many frames, one on each line or one below the other; "
-                       "give frame_shape = { rows, cols }, which is { %zu, %zu } for one picture",
-                       layout->height, layout->cols);
+        return TL_FAIL(
+            ctx,
+            "this table may hold many frames, one on each line or one below the other; "
+            "give frame_shape = { rows, cols }, or frame_shape = { %zu, %zu } for one picture",
+            layout->height, layout->cols);
     description->rows = flat ? options->frame_rows : layout->height;
     description->cols = flat ? options->frame_cols : layout->cols;
     description->dtype = TL_FLOAT64;

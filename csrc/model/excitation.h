@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 
 typedef enum {
     TL_HEATING_NONE,
@@ -29,3 +30,7 @@ double tl_excitation_power(const tl_excitation *excitation, double t);
 /* The power convolved with exp(-rate t): what a body holds that loses this share of its heat each
  * second. The response of any passive part is a positive sum of these. rate is at least 0. */
 double tl_excitation_retained(const tl_excitation *excitation, double rate, double t);
+
+/* The same for many rates, which is quicker. rates, held: [count]. */
+void tl_excitation_retained_each(const tl_excitation *excitation, const double *rates, size_t count,
+                                 double t, double *held);

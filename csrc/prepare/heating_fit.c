@@ -9,6 +9,7 @@
 enum { MOST_STEPS = 30 };
 
 _Static_assert(TL_MAX_CURVE_POINTS + TL_MAX_SHAPES <= TL_MAX_MISFITS, "a misfit for each");
+_Static_assert((int)TL_HEATING_NUMBERS <= TL_MAX_PARAMETERS, "all may be free");
 _Static_assert(TL_MAX_JUMPS + TL_MAX_SHAPES + 5 <= TL_MAX_NONNEGATIVE, "a weight for each curve");
 
 typedef struct {
@@ -22,8 +23,9 @@ typedef struct {
 } search;
 
 double *tl_heating_number_of(tl_heating_fit *fit, tl_heating_number number) {
-    double *const places[] = {&fit->start_s, &fit->heating.duration_s, &fit->heating.lag_s,
-                              &fit->heating.hz, &fit->heating.phase};
+    double *const places[] = {&fit->start_s,    &fit->heating.duration_s, &fit->heating.lag_s,
+                              &fit->heating.hz, &fit->heating.phase,      &fit->model.log_transit,
+                              &fit->model.loss};
     return places[number];
 }
 
@@ -71,11 +73,23 @@ static void misfit(const void *data, const double *values, double *misfits) {
     for (size_t i = 0; i < s->free_count; i++) /* Rounding must not take a lag below 0. */
         *tl_heating_number_of(s->fit, s->free[i]) =
             fmax(s->origins[i] + s->units[i] * values[i], s->fit->bounds[s->free[i]].least);
+    tl_template_update(&s->fit->model);
     tabulate_priors(s, tabulate_points(s));
     tl_nonnegative_fit(s->curves, s->targets, s->layout.signed_count, s->fit->weights);
     memcpy(misfits, s->targets, s->curves.cols * sizeof *misfits);
     for (size_t curve = 0; curve < s->layout.count; curve++)
         tl_add_scaled(misfits, -s->fit->weights[curve], tl_row(s->curves, curve), s->curves.cols);
+}
+
+/* A change of the number that makes a plain difference to the curve. */
+static double unit_of(const tl_template *model, tl_heating_number number) {
+    switch (number) {
+    case TL_HEATING_PHASE:
+    case TL_HEATING_LOG_TRANSIT: return 1;
+    case TL_HEATING_HZ: return 1 / model->span_s;
+    case TL_HEATING_LOSS: return 1 / sqrt(model->span_s);
+    default: return model->interval_s;
+    }
 }
 
 tl_status tl_fit_heating(tl_context *ctx, tl_heating_fit *fit) {
@@ -91,9 +105,7 @@ tl_status tl_fit_heating(tl_context *ctx, tl_heating_fit *fit) {
         const tl_bounds bounds = fit->bounds[number];
         if (!(bounds.least < bounds.most))
             continue;
-        const double unit = number == TL_HEATING_PHASE ? 1
-                            : number == TL_HEATING_HZ  ? 1 / fit->model.span_s
-                                                       : fit->model.interval_s;
+        const double unit = unit_of(&fit->model, number);
         const double origin =
             fmin(fmax(*tl_heating_number_of(fit, number), bounds.least), bounds.most);
         const size_t i = s.free_count++;

@@ -13,6 +13,8 @@ typedef enum {
     TL_HEATING_LAG,
     TL_HEATING_HZ,
     TL_HEATING_PHASE,
+    TL_HEATING_LOG_TRANSIT,
+    TL_HEATING_LOSS,
     TL_HEATING_NUMBERS
 } tl_heating_number;
 

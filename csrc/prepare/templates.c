@@ -24,6 +24,12 @@ static size_t count_slow_modes(const tl_template *model) {
     return (size_t)fmin(fmax(ceil(octaves), 1), TL_MAX_SHAPES);
 }
 
+void tl_template_update(tl_template *model) {
+    const double fastest_rate = ldexp(SLOWEST_FAST_RATE / model->interval_s, FAST_MODES - 1);
+    if (model->kind == TL_TEMPLATE_SLAB)
+        model->slab = tl_slab_of(exp(model->log_transit), model->loss, fastest_rate);
+}
+
 tl_template_layout tl_template_layout_of(const tl_template *model) {
     const size_t line = 2 + model->jump_count;
     switch (model->kind) {
@@ -31,6 +37,7 @@ tl_template_layout tl_template_layout_of(const tl_template *model) {
     case TL_TEMPLATE_CUBIC: return (tl_template_layout){line + 2, 0, line + 2, line + 2};
     case TL_TEMPLATE_SETTLING: return (tl_template_layout){line + 1, 0, line + 1, line + 1};
     case TL_TEMPLATE_LAMP: return (tl_template_layout){line, 0, line, line + 1};
+    case TL_TEMPLATE_SLAB: return (tl_template_layout){line, 0, line, line + 2};
     case TL_TEMPLATE_ECHOES:
         return (tl_template_layout){line, ECHOES, line + 1 + ECHOES, line + 1 + ECHOES};
     default: {
@@ -45,17 +52,21 @@ tl_template_layout tl_template_layout_of(const tl_template *model) {
 static void part_values(const tl_template *model, const tl_excitation *heating, double t,
                         double *values) {
     const int slow = (int)count_slow_modes(model);
-    values[0] = 0;
-    for (int octave = -slow; octave < FAST_MODES; octave++) {
-        const double rate = ldexp(SLOWEST_FAST_RATE / model->interval_s, octave);
-        const double mode = sqrt(rate) * tl_excitation_retained(heating, rate, t);
-        if (octave < 0)
-            values[-octave] = mode;
+    double rates[TL_MAX_SHAPES + FAST_MODES], held[TL_MAX_SHAPES + FAST_MODES];
+    rates[0] = ldexp(SLOWEST_FAST_RATE / model->interval_s, -slow);
+    for (int mode = 1; mode < slow + FAST_MODES; mode++)
+        rates[mode] = 2 * rates[mode - 1];
+    tl_excitation_retained_each(heating, rates, (size_t)slow + FAST_MODES, t, held);
+    /* All still faster modes follow the lamp at once, and make a geometric series. */
+    const double power = tl_excitation_power(heating, t);
+    values[0] = power / sqrt(rates[slow + FAST_MODES - 1]) / (M_SQRT2 - 1);
+    for (int mode = 0; mode < slow + FAST_MODES; mode++)
+        if (mode < slow)
+            values[slow - mode] = sqrt(rates[mode]) * held[mode];
         else
-            values[0] += mode;
-    }
+            values[0] += sqrt(rates[mode]) * held[mode];
     values[slow + 1] = tl_excitation_energy(heating, t);
-    values[slow + 2] = model->plain ? 0 : tl_excitation_power(heating, t);
+    values[slow + 2] = model->plain ? 0 : power;
 }
 
 static void echo_values(const tl_template *model, double t, double *values) {
@@ -69,7 +80,7 @@ void tl_template_values(const tl_template *model, const tl_excitation *heating, 
                         double time, double *values) {
     const double progress = (time - model->first_s) / model->span_s;
     *values++ = 1;
-    *values++ = model->kind == TL_TEMPLATE_ECHOES ? 0 : progress;
+    *values++ = model->kind == TL_TEMPLATE_ECHOES || model->steady ? 0 : progress;
     for (size_t jump = 0; jump < model->jump_count; jump++)
         *values++ = time >= model->jumps[jump];
     switch (model->kind) {
@@ -81,6 +92,10 @@ void tl_template_values(const tl_template *model, const tl_excitation *heating, 
     case TL_TEMPLATE_LAMP: *values = tl_excitation_power(heating, time - start_s); break;
     case TL_TEMPLATE_PART:
     case TL_TEMPLATE_SIGNED: part_values(model, heating, time - start_s, values); break;
+    case TL_TEMPLATE_SLAB:
+        values[0] = tl_slab_rise(&model->slab, heating, time - start_s);
+        values[1] = model->plain ? 0 : tl_excitation_power(heating, time - start_s);
+        break;
     case TL_TEMPLATE_ECHOES: echo_values(model, time - start_s, values); break;
     default: break;
     }

@@ -6,6 +6,7 @@
 
 #include "linalg/nonnegative.h"
 #include "model/excitation.h"
+#include "prepare/slab.h"
 
 enum { TL_MAX_JUMPS = 8, TL_MAX_SHAPES = 20 };
 
@@ -16,17 +17,24 @@ typedef enum {
     TL_TEMPLATE_LAMP,     /* a signal of the lamp itself, on a steady drift */
     TL_TEMPLATE_PART,     /* the response of any passive part and the lamp's reflection, likewise */
     TL_TEMPLATE_SIGNED,   /* the same with slow modes of either sign: closer, but less telling */
+    TL_TEMPLATE_SLAB,     /* the response of one plain slab, and the reflection */
     TL_TEMPLATE_ECHOES    /* early cooling after a flash: a half-space, and echoes from within it */
 } tl_template_kind;
 
 typedef struct {
     tl_template_kind kind;
     bool plain;             /* without the reflection or the echoes, which blur the start */
+    bool steady;            /* without the drift */
     double first_s, span_s; /* of the recording */
     double interval_s;      /* between frames at the start of the heating */
     size_t jump_count;
     double jumps[TL_MAX_JUMPS]; /* the times from which the camera's offset is another */
+    double log_transit, loss;   /* of the slab; see tl_slab_of */
+    tl_slab slab;               /* made of those by tl_template_update */
 } tl_template;
+
+/* To be called before tl_template_values, whenever the template has changed. */
+void tl_template_update(tl_template *model);
 
 /* The curves come in this order: the camera's own, the main response, and then `shapes` more that
  * turn it into that of the actual part. Those before `signed_count` may have either sign. */

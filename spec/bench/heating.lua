@@ -12,10 +12,18 @@ local function spread(errors, format, factor)
   return middle and (format .. ", " .. format):format(middle * factor, high * factor) or ""
 end
 
-print "| Heating | Kind right | Duration or frequency within 3% | Its error | Start, in frames |"
-print "|---|---|---|---|---|"
+-- In turns.
+local function phase_error(found, truth, time)
+  local function turns(wave)
+    return wave.hz * (time - wave.start_s) + wave.phase / (2 * math.pi)
+  end
+  return math.abs((turns(found) - turns(truth) + 0.5) % 1 - 0.5)
+end
+
+print "| Heating | Kind right | Duration or frequency within 3% | Its error | Start, in frames | Phase halfway |"
+print "|---|---|---|---|---|---|"
 for _, kind in ipairs { "flash", "pulse", "step", "periodic", "none" } do
-  local right, close, errors, starts = 0, 0, {}, {}
+  local right, close, errors, starts, phases = 0, 0, {}, {}, {}
   for seed = first, first + count - 1 do
     local truth, part, shot = heated.draw(kind, seed)
     local found = heated.recording(truth, part, shot):prepare().excitation
@@ -25,6 +33,7 @@ for _, kind in ipairs { "flash", "pulse", "step", "periodic", "none" } do
       right, close = right + 1, close + (share and share <= 0.03 and 1 or 0)
       errors[#errors + 1] = share
       starts[#starts + 1] = truth.start_s and math.abs(found.start_s - truth.start_s) * shot.fps
+      phases[#phases + 1] = truth.hz and phase_error(found, truth, shot.frames / shot.fps / 2)
     end
   end
   local cells = {
@@ -33,6 +42,7 @@ for _, kind in ipairs { "flash", "pulse", "step", "periodic", "none" } do
     #errors > 0 and ("%d of %d"):format(close, count) or "",
     spread(errors, "%.2f%%", 100),
     spread(starts, "%.2f", 1),
+    spread(phases, "%.1f°", 360),
   }
   print("| " .. table.concat(cells, " | ") .. " |")
 end

@@ -34,27 +34,75 @@ local function conduction()
   end
 end
 
--- The worst of four slabs, in degrees from the settled phase.
-local function lockin_error(periods, lock)
+local LOCKIN_PERIODS = { 2, 2.6, 4, 8 }
+
+local function on_own_clock(seq)
+  return tl.sequence(seq.frames, { times = seq.times - seq.times[1] })
+end
+
+-- What is made of a recording whose clock starts with the lamp, after five cold frames.
+local LOCKIN_CASES = {
+  {
+    "The frequency and the start given",
+    function(seq)
+      return seq:prepare { excitation = { kind = "periodic", hz = 0.1, start_s = 0 } }
+    end,
+  },
+  {
+    "Both found, on a clock that starts with the lamp",
+    function(seq)
+      return seq
+    end,
+  },
+  { "On a clock that does not", on_own_clock },
+  {
+    "And with 4 in 10 frames lost at random",
+    function(seq)
+      local kept = tl.rand({ #seq }):lt(0.6):nonzero()
+      return on_own_clock(
+        tl.sequence(seq.frames:take(1, kept), { times = seq.times:take(1, kept) })
+      )
+    end,
+  },
+  {
+    "Or with no cold frames, from 0.1 s after the start",
+    function(seq)
+      return on_own_clock(seq:range(6))
+    end,
+  },
+  {
+    "Or from 1.3 s after it",
+    function(seq)
+      return on_own_clock(seq:range(18))
+    end,
+  },
+}
+
+-- The worst of four slabs and three seeds, in degrees from the settled phase.
+local function lockin_error(periods, change)
   local worst = 0
   for _, thickness_mm in ipairs { 1, 2, 4, 40 } do
     local design = { rows = 20, cols = 24, fps = 10, thickness_mm = thickness_mm, heat_loss = 10 }
     design.frames, design.excitation =
       5 + math.floor(100 * periods), { kind = "periodic", hz = 0.1 }
     local response = closed_forms.slab_response(thickness_mm, 10, 0.2 * math.pi)
-    local lag = lock((tl.simulate(design))).phase:mean()
-    worst = math.max(worst, math.abs(math.deg(lag + math.atan(response.im, response.re))))
+    for seed = FIRST_SEED, FIRST_SEED + 2 do
+      design.seed = seed
+      local lag = tl.lockin(change((tl.simulate(design)))).phase:mean()
+      worst = math.max(worst, math.abs(math.deg(lag + math.atan(response.im, response.re))))
+    end
   end
   return worst
 end
 
 local function standard_methods()
-  for _, periods in ipairs { 2, 2.6, 4, 8 } do
-    local given = lockin_error(periods, function(seq)
-      return tl.lockin(seq:prepare { excitation = { kind = "periodic", hz = 0.1, start_s = 0 } })
-    end)
-    local line = "lock-in, %g periods: %.2f degrees with the start given, %.2f with all found"
-    print(line:format(periods, given, lockin_error(periods, tl.lockin)))
+  print("| Lock-in, periods | " .. table.concat(LOCKIN_PERIODS, " | ") .. " |")
+  for _, case in ipairs(LOCKIN_CASES) do
+    local cells = { case[1] }
+    for _, periods in ipairs(LOCKIN_PERIODS) do
+      cells[#cells + 1] = ("%.2f°"):format(lockin_error(periods, case[2]))
+    end
+    print("| " .. table.concat(cells, " | ") .. " |")
   end
   for _, thickness_mm in ipairs { 20, 2, 1 } do
     local seq = tl.simulate { rows = 40, cols = 50, thickness_mm = thickness_mm, heat_loss = 10 }

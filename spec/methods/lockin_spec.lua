@@ -54,20 +54,41 @@ describe("tl.lockin", function()
     end
   end)
 
-  it("is as close when it must find the start, whether or not the clock begins with it", function()
-    local seq = plate(4, 4, {}, { ideal = false, rows = 12, cols = 12 })
-    local from_start = tl.sequence(seq:range(5, #seq).frames, { fps = 10 })
-    for _, recording in ipairs { seq, from_start } do
-      assert.near(true_lag(4), tl.lockin(recording).phase:mean(), 0.5 * DEGREE)
+  it("is as close when it must find the start, on any clock and without cold frames", function()
+    local noisy = { ideal = false, rows = 20, cols = 24 }
+    for thickness_mm, wave in pairs { {}, { square = true, phase = math.pi / 2 }, [40] = {} } do
+      local seq = plate(thickness_mm, 2.6, wave, noisy)
+      local uneven = tl.rand({ #seq }):lt(0.7):nonzero()
+      for _, recording in ipairs {
+        tl.sequence(seq.frames, { fps = 10 }),
+        tl.sequence(seq:range(6).frames, { fps = 10 }),
+        tl.sequence(seq:range(18).frames, { fps = 10 }),
+        tl.sequence(seq.frames:take(1, uneven), { times = seq.times:take(1, uneven) + 7 }),
+      } do
+        assert.near(true_lag(thickness_mm), tl.lockin(recording).phase:mean(), DEGREE / 2)
+      end
     end
+  end)
+
+  it("counts from the drive of a lamp that lags, if the clock starts with it", function()
+    local seq = plate(1, 2.6, { lag_s = 0.3 }, { ideal = false, rows = 20, cols = 24 })
+    local of_the_lamp = math.atan(2 * math.pi * HZ * 0.3)
+    assert.near(true_lag(1) + of_the_lamp, tl.lockin(seq).phase:mean(), DEGREE / 2)
   end)
 
   it("keeps a square wave's harmonics out of a part period", function()
     local seq, truth = plate(40, 1.4, { square = true })
     local prepared = seq:prepare { excitation = truth.excitation }
     local angle = 2 * math.pi * HZ * prepared.times:reshape { #prepared, 1, 1 }
-    prepared.frames:assign((3 * angle):sin() / 5 + (5 * angle):cos() / 11 - (angle - 0.6):cos())
+    prepared.frames:assign((3 * angle):sin() / 5 + (19 * angle):cos() / 11 - (angle - 0.6):cos())
     assert.near(0.6, tl.lockin(prepared).phase:mean(), 1e-5)
+  end)
+
+  it("fits no harmonic that a gap in the frames leaves open", function()
+    local seq, truth = plate(40, 1.3, { square = true }, { rows = 12, cols = 12, noise_k = 0.05 })
+    local kept = (seq.times - 6):abs():gt(1.5):nonzero()
+    local gapped = tl.sequence(seq.frames:take(1, kept), { times = seq.times:take(1, kept) })
+    assert.is_true(tl.lockin(gapped:prepare { excitation = truth.excitation }).phase:std() < 0.05)
   end)
 
   it("gives a half-space's amplitude", function()

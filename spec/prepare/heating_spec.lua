@@ -104,6 +104,26 @@ describe("the heating", function()
     assert.near(0, ((settled.excitation.start_s + 31) * 0.37 + 0.5) % 1 - 0.5, 0.05)
   end)
 
+  it("is a wave of the right shape and start on a thin plate", function()
+    for _, wave in ipairs { SINE, SQUARE } do
+      local found = shoot(wave, { transit = 0.5 }):prepare().excitation
+      assert_heating(wave, found, 0.01)
+    end
+  end)
+
+  it("is a wave that sets in as its power falls, through its reflection", function()
+    local wave = { kind = "periodic", start_s = 1.93, hz = 0.25, phase = -1.8 }
+    assert_heating(wave, shoot(wave, { reflection = 0.12 }):prepare().excitation, 0.1)
+  end)
+
+  it("is a wave that is dated through the camera's drift, and under paint", function()
+    local function drift(share)
+      return share / 2
+    end
+    assert_heating(SINE, shoot(SINE, PLATE, { drift = drift }):prepare().excitation, 0.005)
+    assert_heating(SINE, shoot(SINE, { transit = 1, echo = -0.4 }):prepare().excitation)
+  end)
+
   it("is found without noise, times or cold frames", function()
     assert_heating(STEP, shoot(STEP, PLATE, { noise_k = 0 }):prepare().excitation)
     local untimed = tl.sequence(shoot(PULSE).frames):prepare()
@@ -176,6 +196,19 @@ describe("no heating", function()
       local noise = tl.randn({ 3 + seed % 4, 16, 16 }, { seed = seed })
       assert.equal("none", tl.sequence(noise):prepare().excitation.kind)
     end
+  end)
+
+  it("is seen in a few frames that flicker", function()
+    local flashes = 0
+    for seed = 1, 60 do
+      local count = 3 + seed % 4
+      local flicker = tl.randn({ count, 1, 1 }, { seed = 100 + seed })
+      local frames = tl.randn({ count, 16, 16 }, { seed = seed }) + flicker
+      flashes = flashes + (tl.sequence(frames):prepare().excitation.kind == "none" and 0 or 1)
+    end
+    assert.equal(0, flashes)
+    local cooling = shoot({ kind = "flash", start_s = 0.95 }):range(11, 14)
+    assert.equal("flash", cooling:prepare().excitation.kind)
   end)
 
   it("is seen in frames that were each scaled to their own range", function()

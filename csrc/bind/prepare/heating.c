@@ -12,9 +12,10 @@
 
 enum { MODEL = 1, HEATING, BOUNDS, POINTS, TIMES }; /* the arguments */
 
-static const char *const TEMPLATE_NAMES[] = {"line", "cubic",  "settling", "lamp",
-                                             "part", "signed", "echoes",   NULL};
-static const char *const NUMBER_NAMES[] = {"start_s", "duration_s", "lag_s", "hz", "phase"};
+static const char *const TEMPLATE_NAMES[] = {"line",   "cubic", "settling", "lamp", "part",
+                                             "signed", "slab",  "echoes",   NULL};
+static const char *const NUMBER_NAMES[] = {"start_s", "duration_s",  "lag_s", "hz",
+                                           "phase",   "log_transit", "loss"};
 
 static double item_of(lua_State *L, size_t place, const char *name) {
     lua_rawgeti(L, -1, (lua_Integer)place);
@@ -27,9 +28,14 @@ static tl_template check_template(lua_State *L) {
     tl_template model = {.kind =
                              (tl_template_kind)tl_field_choice(L, MODEL, "kind", TEMPLATE_NAMES),
                          .plain = tl_field_boolean(L, MODEL, "plain"),
+                         .steady = tl_field_boolean(L, MODEL, "steady"),
                          .first_s = tl_field_number(L, MODEL, "first_s", -DBL_MAX, DBL_MAX),
                          .span_s = tl_field_number(L, MODEL, "span_s", DBL_MIN, DBL_MAX),
                          .interval_s = tl_field_number(L, MODEL, "interval_s", DBL_MIN, DBL_MAX)};
+    if (model.kind == TL_TEMPLATE_SLAB) {
+        model.log_transit = tl_field_number(L, HEATING, "log_transit", -DBL_MAX, DBL_MAX);
+        model.loss = tl_field_number(L, HEATING, "loss", 0, DBL_MAX);
+    }
     if (lua_getfield(L, MODEL, "jumps") == LUA_TTABLE)
         model.jump_count = tl_size_min(lua_rawlen(L, -1), TL_MAX_JUMPS);
     for (size_t jump = 0; jump < model.jump_count; jump++)

@@ -15,8 +15,9 @@ local wording = require "thermolua.sequence.wording"
 -- The warming is a polynomial in sqrt(t). A thick part gains the first power, a thin one the
 -- second, and the third follows the turn from one to the other.
 local DRIFT_DEGREE = 3
--- Those of a square wave that are fitted too, since they leak into a fit over part of a period.
-local SQUARE_HARMONICS = { 3, 5 }
+-- A square wave's odd harmonics are fitted too, since they leak into a fit over uneven times or part
+-- of a period.
+local HIGHEST_HARMONIC = 19
 
 local Lockin = topic.class {
   name = "tl.Lockin",
@@ -85,16 +86,26 @@ local function modulated(seq, wave)
   return seq.frames:slice(1, first, last), times:slice(1, first, last)
 end
 
+---A harmonic needs over two frames to each of its periods: on the whole, and also in the widest gap that
+---the frames leave when all periods of the wave are laid over each other.
+---@param times tl.Tensor
+---@param hz number
+---@return number
+local function highest_harmonic(times, hz)
+  local turns = (times * hz % 1):sort()
+  local widest = math.max(turns:diff():max(), 1 + turns[1] - turns[#turns])
+  local usual = hz * (times[#times] - times[1]) / (#times - 1)
+  return math.min(math.floor(0.49 / math.max(widest, usual)), HIGHEST_HARMONIC)
+end
+
 ---@param times tl.Tensor
 ---@param wave tl.Excitation
 ---@return tl.Tensor[] terms in phase with the drive, a quarter period behind it, and the rest
 local function terms_of(times, wave)
   local angle = 2 * math.pi * wave.hz * times + (wave.phase + math.pi)
-  local terms, span = { angle:cos(), angle:sin() }, times[#times] - times[1]
-  for _, harmonic in ipairs(wave.square and SQUARE_HARMONICS or {}) do
-    if 2 * harmonic * wave.hz * span < #times - 1 then
-      table.move({ (harmonic * angle):cos(), (harmonic * angle):sin() }, 1, 2, #terms + 1, terms)
-    end
+  local terms = { angle:cos(), angle:sin() }
+  for harmonic = 3, wave.square and highest_harmonic(times, wave.hz) or 1, 2 do
+    table.move({ (harmonic * angle):cos(), (harmonic * angle):sin() }, 1, 2, #terms + 1, terms)
   end
   local roots = times:sqrt()
   local position = (roots - roots[1]) / (roots[#roots] - roots[1])

@@ -76,54 +76,104 @@ function guesses.pulse(curve, rise)
   return { guess }
 end
 
----A sine from its least power, a square wave from its switching on, and a sine from any phase.
+---When the power was least, if the part trails it by 45 degrees as a half-space does.
+---@param wave tl.Wave
+---@return number
+local function trough_of(wave)
+  return wave.crest - wave.period * 5 / 8
+end
+
+---A time, moved by whole periods to lie nearest to another.
+---@param time number
+---@param period number
+---@param target number
+---@return number
+local function nearest(time, period, target)
+  return time + period * (((target - time) / period + 0.5) // 1)
+end
+
+---A settled sine looks the same on every part, so the part is taken for a half-space.
+---@param curve tl.MeanCurve
+---@param sine tl.Excitation
+---@return number start near the one that it has
+function guesses.settled_start(curve, sine)
+  local wave = landmarks.wave(curve, 1 / sine.hz) --[[@as tl.Wave]]
+  return nearest(
+    trough_of(wave) + wave.period * sine.phase / (2 * math.pi),
+    wave.period,
+    sine.start_s
+  )
+end
+
+---A wave that starts at one time, and may have ended before the recording does.
+---@param curve tl.MeanCurve
+---@param wave tl.Wave
+---@param rise tl.Rise
+---@param start number
+---@return tl.Guess
+local function wave_guess(curve, wave, rise, start)
+  local guess, period, span =
+    lamp_guess(curve, rise, "periodic"), wave.period, curve.times[#curve.times]
+  local heating, bounds = guess.heating, guess.bounds
+  heating.start_s, bounds.start_s = start, { start - period / 2, start + period / 2 }
+  heating.hz, bounds.hz = 1 / period, { 0.7 / period, 1.4 / period }
+  bounds.lag_s = { 0, period / 4 }
+  local ending = wave.last_peak and curve.times[wave.last_peak] + period / 8
+  if ending and ending < span - 1.25 * period and ending > start + period then
+    heating.duration_s, bounds.duration_s = ending - start, { period, span - start }
+  end
+  return guess
+end
+
+---A sine from its least power, a square wave from its switching on, and either from any phase.
 ---A recording with no cold frames is first taken to have begun long after the wave did.
 function guesses.periodic(curve, _, known)
   local wave = landmarks.wave(curve, known.hz and 1 / known.hz)
   if not wave then
     return {}
   end
-  local period, times, list = wave.period, curve.times, {}
+  local period, trough, list = wave.period, trough_of(wave), {}
   local rise = landmarks.rise(curve, wave.first_peak)
-  local onset, span = known.start_s or times[math.max(rise.cold, 1)], times[#times]
-  local ending = wave.last_peak and times[wave.last_peak] + period / 8
-  local trough = wave.crest - period * 5 / 8 -- of the power; a half-space trails it by 45 degrees
-  local function add(square, phase, periods_earlier)
-    local start = onset
-    if phase and not known.start_s then
-      start = trough + period * phase / (2 * math.pi)
-      start = start + period * (((onset - start) / period + 0.5) // 1 - periods_earlier)
-    end
-    local guess = lamp_guess(curve, rise, "periodic")
+  local function add(square, start, phase, settled)
+    local guess = wave_guess(curve, wave, rise, start)
     local heating, bounds = guess.heating, guess.bounds
-    heating.start_s, bounds.start_s = start, { start - period / 2, start + period / 2 }
-    heating.hz, bounds.hz = 1 / period, { 0.7 / period, 1.4 / period }
-    heating.square, bounds.lag_s = square or nil, { 0, period / 4 }
-    heating.phase = phase or 2 * math.pi * ((start - trough) / period % 1)
+    heating.square, heating.phase =
+      square or nil, phase or 2 * math.pi * ((start - trough) / period % 1)
     bounds.phase = not phase and { heating.phase - math.pi, heating.phase + math.pi } or nil
-    if phase and not square and not known.start_s then
-      heating.lag_s, bounds.lag_s = 0, nil
+    if not (square or known.start_s) then
+      heating.lag_s, bounds.lag_s = 0, nil -- It would only pass for a later start.
     end
-    if ending and ending < span - 1.25 * period and ending > start + period then
-      heating.duration_s, bounds.duration_s = ending - start, { period, span - start }
-    end
-    guess.variant, guess.settled = not phase, periods_earlier > 0
-    if guess.settled and known.hz then
-      bounds.start_s = nil -- With no onset to fit, the part is taken for a half-space.
-    end
+    guess.variant, guess.settled = not phase, settled
     list[#list + 1] = (known.square == nil or known.square == square) and guess or nil
   end
   local lowest, highest = series.extremes(curve.values, 1, math.max(rise.cold, 1))
   local starts_level = rise.cold > 2 and highest - lowest < (curve.values[rise.peak] - lowest) / 10
-  if not (starts_level or known.start_s) then
-    add(false, known.phase or 0, SETTLED_PERIODS)
-    add(true, known.phase or math.pi / 2, SETTLED_PERIODS)
+  local onset, is_late =
+    known.start_s or curve.times[math.max(rise.cold, 1)], not (starts_level or known.start_s)
+  -- The frames before a start are flat whenever it is, so a fit cannot find its way back over them.
+  local latest = is_late and -period / 16 or math.huge
+  local function add_in_step(square, settled)
+    local phase = known.phase or square and math.pi / 2 or 0
+    local start = known.start_s or nearest(trough + period * phase / (2 * math.pi), period, onset)
+    add(
+      square,
+      settled and start - SETTLED_PERIODS * period or math.min(start, latest),
+      phase,
+      settled
+    )
   end
-  add(false, known.phase or 0, 0)
-  add(true, known.phase or math.pi / 2, 0)
-  if not known.phase then
-    add(false, nil, 0)
-    add(true, nil, 0)
+  for _, settled in ipairs(is_late and { true, false } or { false }) do
+    add_in_step(false, settled)
+    add_in_step(true, settled)
+  end
+  -- A wave that starts while its power falls makes a small first peak, which is easily passed over.
+  local stir = curve.times[landmarks.last_still(curve)]
+  local stirs_apart = stir > 0 and not known.start_s and (is_late or stir < onset - period / 8)
+  for _, start in
+    ipairs(known.phase and {} or { math.min(onset, latest), stirs_apart and stir or nil })
+  do
+    add(false, start)
+    add(true, start)
   end
   return list
 end

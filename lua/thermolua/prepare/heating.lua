@@ -4,6 +4,7 @@ local guesses = require "thermolua.prepare.guesses"
 local landmarks = require "thermolua.prepare.landmarks"
 local mean_curve = require "thermolua.prepare.mean_curve"
 local trial = require "thermolua.prepare.trial"
+local wave = require "thermolua.prepare.wave"
 
 ---What is known before the fit.
 ---@class tl.HeatingClues
@@ -12,7 +13,7 @@ local trial = require "thermolua.prepare.trial"
 ---@field starts? { [1]: number, [2]: number } times on that clock between which it started
 ---@field template? tl.TemplateKind "lamp" if the curve is the lamp's own signal
 ---@field timed? boolean whether the clock is in seconds
----@field noise? number of one pixel
+---@field least_swing? number that is not the camera's noise
 
 ---@class tl.FoundHeating
 ---@field excitation tl.Excitation on the recording's clock
@@ -45,7 +46,7 @@ local function kinds_to_try(curve, rise, clues)
   local sudden = heating.is_flash(rise.peak - rise.cold, clues.timed and seconds or nil)
   local cools = #times - rise.peak + 1 >= FEWEST_COOLING
   -- Only a wave can be made out below the noise of one pixel, so a smaller swing is the camera's.
-  local strong = curve.swing > (clues.noise or 0) and mean_curve.FAR * curve.scatter < 1
+  local strong = curve.swing > (clues.least_swing or 0) and mean_curve.FAR * curve.scatter < 1
   local long = #times >= FEWEST_FOR_LAMPS
   kinds[#kinds + 1] = strong and sudden and cools and "flash" or nil
   kinds[#kinds + 1] = strong and not sudden and long and "step" or nil
@@ -54,14 +55,27 @@ local function kinds_to_try(curve, rise, clues)
   return kinds
 end
 
----@param guess tl.Guess
----@param known tl.Excitation
----@param starts? number[]
-local function constrain(guess, known, starts)
-  for name, value in pairs(known) do
-    guess.heating[name], guess.bounds[name] = value, nil
+---The guesses of one kind, held to what is known.
+---@param curve tl.MeanCurve
+---@param rise tl.Rise
+---@param clues tl.HeatingClues
+---@param kind tl.HeatingKind
+---@return tl.Guess[]
+local function guesses_of(curve, rise, clues, kind)
+  local starts = clues.starts
+    and {
+      (clues.starts[1] - curve.origin) / curve.interval,
+      (clues.starts[2] - curve.origin) / curve.interval,
+    }
+  local known = mean_curve.from_clock(curve, clues.known or { kind = kind })
+  local list = guesses[kind](curve, rise, known)
+  for _, guess in ipairs(list) do
+    for name, value in pairs(known) do
+      guess.heating[name], guess.bounds[name] = value, nil
+    end
+    guess.bounds.start_s = guess.bounds.start_s and (starts or guess.bounds.start_s)
   end
-  guess.bounds.start_s = guess.bounds.start_s and (starts or guess.bounds.start_s)
+  return list
 end
 
 ---A variant is worth its time only if it varies the best so far, and that leaves more than noise.
@@ -83,16 +97,10 @@ end
 ---@return tl.Trial? best
 ---@return tl.Guess? guess from which it came
 local function best_trial(curve, rise, clues)
-  local starts = clues.starts
-    and {
-      (clues.starts[1] - curve.origin) / curve.interval,
-      (clues.starts[2] - curve.origin) / curve.interval,
-    }
   local best, best_guess, best_gain = nil, nil, clues.given and 0 or 1
   for _, kind in ipairs(clues.known and { clues.known.kind } or kinds_to_try(curve, rise, clues)) do
-    local known, drift = mean_curve.from_clock(curve, clues.known or { kind = kind }), nil
-    for _, guess in ipairs(guesses[kind](curve, rise, known)) do
-      constrain(guess, known, starts)
+    local drift
+    for _, guess in ipairs(guesses_of(curve, rise, clues, kind)) do
       if #guess.points >= FEWEST_COOLING and not (best and is_needless(guess, best, curve)) then
         drift = drift or trial.drift_misfit(curve, guess)
         local tried = trial.run(curve, clues.template or "part", guess)
@@ -113,16 +121,14 @@ function heating.find(curve, clues)
   local best, guess = best_trial(curve, rise, clues)
   if not (best and guess) then
     return nil
-  elseif guess.settled and guess.bounds.hz and not clues.template then
-    guess.heating = best.heating
-    local known =
-      { kind = "periodic", hz = trial.run(curve, "signed", guess).heating.hz / curve.interval }
-    for name, value in pairs(clues.known or {}) do
-      known[name] = value
+  end
+  guess.heating = best.heating
+  if best.heating.kind == "periodic" and not clues.template then
+    best, guess = wave.explain(curve, guesses_of(curve, rise, clues, "periodic"), guess)
+    if guess.settled and not (best.heating.square or clues.starts) then
+      best.heating.start_s = guesses.settled_start(curve, best.heating)
     end
-    return heating.find(curve, { known = known, given = true })
   elseif best.heating.kind ~= "flash" and not clues.template then
-    guess.heating = best.heating
     best = trial.closest(curve, "signed", guess)
   end
   local excitation = mean_curve.to_clock(curve, best.heating)

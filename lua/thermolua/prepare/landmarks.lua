@@ -17,6 +17,7 @@ local series = require "thermolua.sequence.series"
 local landmarks = {}
 
 local LEAST_STEP = 0.005 -- of the rise: what counts as part of it
+local FIRST_STIR = 0.05 -- of the swing: more than a camera drifts before the heating
 local LEAST_DEPTH = 5 -- of a wave, in deviations of the scatter
 local IRREGULAR = 0.25 -- of a period: how far from its place a wave may turn
 
@@ -86,6 +87,13 @@ function landmarks.rise(curve, peak)
     peak = peak,
     last_lit = knee(times, values, peak, halfway_down, 1),
   }
+end
+
+---@param curve tl.MeanCurve
+---@return integer point the last before the curve first turns upward
+function landmarks.last_still(curve)
+  local values = curve.values -- with its jumps, since a reflection of the lamp begins with one
+  return knee(curve.times, values, 1, first_reaching(values, 1, values[1] + FIRST_STIR, 1), -1)
 end
 
 ---The values less the straight line that fits them best.

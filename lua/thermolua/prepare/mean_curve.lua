@@ -19,6 +19,7 @@ local mean_curve = {}
 
 mean_curve.FAR = 10 -- deviations of the scatter that chance does not reach
 
+mean_curve.FEWEST_FOR_SCATTER = 9 -- points
 mean_curve.LEAST_SCATTER = 1e-5 -- of the swing; values without noise are still rounded
 
 ---Fourth differences cancel any cubic, and have 70 times the variance of white noise.
@@ -29,7 +30,9 @@ function mean_curve.scatter(values)
   for _, bend in ipairs(series.steps(series.steps(series.steps(series.steps(values))))) do
     sizes[#sizes + 1] = bend ~= 0 and math.abs(bend) or nil
   end
-  return #sizes > 4 and series.median(sizes) / (0.6745 * math.sqrt(70)) or 0
+  return #sizes + 4 >= mean_curve.FEWEST_FOR_SCATTER
+      and series.median(sizes) / (0.6745 * math.sqrt(70))
+    or 0
 end
 
 ---The values that stand alone, far from neighbours which agree with each other.

@@ -19,7 +19,7 @@ local types = require "thermolua.api.types"
 local onset = {}
 
 local AGREEMENT = 0.25 -- intervals; a clock that passes 0 so near the start counts from it
-local WAVE_AGREEMENT = 0.05 -- periods; a sine starts so gently that it is fitted no closer
+local WAVE_AGREEMENT = 0.05 -- periods; a lamp's lag passes for a start that is so much later
 local BARELY_WARM = 0.1 -- of the next frame's rise
 
 ---The options flash and flash_s are short for an excitation.
@@ -93,15 +93,21 @@ local function curve_of(p, flat_start)
   return curve
 end
 
+---A heating must swing by more than one pixel's noise. A curve that is too short to show its own
+---scatter must swing by far more than what its pixels change apart from their mean.
 ---@param p tl.Plan
 ---@param curve tl.MeanCurve
----@return number noise about that of one pixel, or more
-local function least_change(p, curve)
-  local least = math.huge
-  for _, level in ipairs(series.pick(p.screening.levels, curve.frames)) do
-    least = level.change > 0 and math.min(least, level.change) or least
+---@return number
+local function least_swing(p, curve)
+  local least, apart = math.huge, 0
+  for _, frame in ipairs(curve.frames) do
+    local change = p.screening.levels[frame].change
+    local common = p.means[frame] - (p.means[frame - 1] or p.means[frame])
+    least = change > 0 and math.min(least, change) or least
+    apart = math.max(apart, change ^ 2 - common ^ 2)
   end
-  return least
+  local is_short = #curve.frames < mean_curve.FEWEST_FOR_SCATTER
+  return is_short and math.max(least, mean_curve.FAR * math.sqrt(apart)) or least
 end
 
 ---@param p tl.Plan
@@ -115,12 +121,10 @@ local function lamp_onset(p, curve, found, clues)
     or "fitted"
   local near = AGREEMENT * curve.interval * mean_curve.interval_at(curve, found.rise.cold)
   local hz = found.excitation.hz
-  -- One trigger mostly starts a wave and the camera, and without cold frames no fit is as good.
-  local near_zero = hz and near / AGREEMENT or 0
-  if p.clock[1] ~= 0 then
-    near_zero = math.max(near, hz and WAVE_AGREEMENT / hz or 0)
-  end
-  if timing == "fitted" and p.timed and math.abs(found.excitation.start_s) < near_zero then
+  local near_zero = math.max(near, hz and WAVE_AGREEMENT / hz or 0)
+  -- A clock that merely starts at the first frame says nothing of the lamp.
+  local is_triggered = p.timed and p.clock[1] ~= 0
+  if timing == "fitted" and is_triggered and math.abs(found.excitation.start_s) < near_zero then
     local known = { kind = found.excitation.kind, start_s = 0, square = found.excitation.square }
     for name, value in pairs(clues.known or {}) do
       known[name] = value
@@ -153,7 +157,7 @@ end
 ---@return tl.Onset?
 local function search(p, clues, flat_start)
   local curve = curve_of(p, flat_start)
-  clues.timed, clues.noise = p.timed, curve and least_change(p, curve)
+  clues.timed, clues.least_swing = p.timed, curve and least_swing(p, curve)
   local found = curve and heating.find(curve, clues)
   if not (curve and found) then
     return nil

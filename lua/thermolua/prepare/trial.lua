@@ -13,6 +13,8 @@ local series = require "thermolua.sequence.series"
 ---@field edges integer[] the points round which the curve changes fastest
 ---@field settled? boolean whether it is a wave that began long before the recording
 ---@field variant? boolean whether it only varies an earlier guess with the same shape of wave
+---@field plain? boolean whether to fit it without the lamp's reflection or echoes
+---@field steady? boolean and without the camera's drift
 ---@field jumps? integer[] in place of the curve's
 
 ---@class tl.Trial
@@ -23,9 +25,10 @@ local series = require "thermolua.sequence.series"
 
 local trial = {}
 
+trial.SIGNIFICANT = 9 -- a gain in chi squared of three deviations
+
 local MOST_POINTS = 128 -- that the core takes
 local MODEL_ERROR = 0.002 -- of the rise; no real camera or lamp follows a template more closely
-local SIGNIFICANT = 9 -- a gain in chi squared of three deviations
 local LONGEST_LAG = 8 -- frames
 local FEWEST_FOR_CURVED_DRIFT = 12
 
@@ -82,9 +85,8 @@ end
 ---@param curve tl.MeanCurve
 ---@param template tl.TemplateKind
 ---@param guess tl.Guess
----@param plain? boolean
 ---@return tl.Trial
-function trial.run(curve, template, guess, plain)
+function trial.run(curve, template, guess)
   local times, values, errors = {}, {}, {}
   for index, point in ipairs(thinned(guess.points, guess.edges)) do
     times[index], values[index] = curve.times[point], curve.values[point]
@@ -92,7 +94,8 @@ function trial.run(curve, template, guess, plain)
   end
   local model = {
     kind = template,
-    plain = plain,
+    plain = guess.plain,
+    steady = guess.steady,
     first_s = 0,
     span_s = curve.times[#curve.times],
     interval_s = mean_curve.interval_at(curve, guess.edges[1] + 1),
@@ -127,8 +130,9 @@ end
 ---@param guess tl.Guess
 ---@return tl.Trial
 function trial.closest(curve, template, guess)
-  local plain, full = trial.run(curve, template, guess, true), trial.run(curve, template, guess)
-  return plain.chi_squared - full.chi_squared > SIGNIFICANT and full or plain
+  local plain = trial.run(curve, template, setmetatable({ plain = true }, { __index = guess }))
+  local full = trial.run(curve, template, guess)
+  return plain.chi_squared - full.chi_squared > trial.SIGNIFICANT and full or plain
 end
 
 ---The misfit of the same points if nothing heats the part: the camera drifts, and jumps once.

@@ -14,10 +14,10 @@
 ---@alias tl.Fault "missing"|"dead"|"offset"|"blinking"|"counter"
 ---@alias tl.FaultyPixel { x: integer, y: integer, fault: tl.Fault }
 
----@alias tl.TemplateKind "line"|"cubic"|"settling"|"lamp"|"part"|"signed"|"echoes"
+---@alias tl.TemplateKind "line"|"cubic"|"settling"|"lamp"|"part"|"signed"|"slab"|"echoes"
 
 ---See csrc/prepare/templates.h.
----@alias tl.Template { kind: tl.TemplateKind, plain?: boolean, first_s: number, span_s: number, interval_s: number, jumps: number[] }
+---@alias tl.Template { kind: tl.TemplateKind, plain?: boolean, steady?: boolean, first_s: number, span_s: number, interval_s: number, jumps: number[] }
 
 ---bad_pixels is an image of 0, with NaN at the pixels to leave out.
 ---@class thermolua.core

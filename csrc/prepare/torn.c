@@ -6,11 +6,9 @@
 #include "base/parallel.h"
 #include "base/size.h"
 #include "base/statistics.h"
+#include "prepare/recurrence.h"
 
 enum { SHORTEST_RUN = 16, WINDOW = 5 }; /* pixels; frames */
-/* A receiver takes turns with up to this many buffers, so that is how old a stale run may be. For
- * speed, a run that is older than the frame before is looked for by only so many probes. */
-enum { MOST_BUFFERS = 32, OLD_PROBES = 32 };
 /* Rounding makes steps in a smooth picture too: of a few quanta, or in the last digits of float32.
  */
 static const float FAR_QUANTA = 4, FAR_SHARE = 1e-4F;
@@ -19,6 +17,7 @@ typedef struct {
     tl_stack stack;
     tl_frame_list frames;
     float quantum;
+    tl_recurrence recurrence;
     tl_tear *torn;
 } tear_job;
 
@@ -75,9 +74,8 @@ static bool is_filler(const tear_job *job, size_t place, size_t first, size_t en
 /* Whether a run that equals an earlier frame has detail, and changes at other times. */
 static bool is_lively(const tear_job *job, size_t place, const float *earlier, size_t first,
                       size_t end) {
-    const size_t count = job->frames.count;
     const float *frame = frame_at(job, place);
-    const float *later = frame_at(job, place + 1 < count ? place + 1 : place - 2);
+    const float *later = place + 1 < job->frames.count ? frame_at(job, place + 1) : earlier;
     size_t lively = 0;
     for (size_t i = first + 1; i < end; i++)
         lively += tl_is_reading(frame[i]) && frame[i] != frame[i - 1] && frame[i] != earlier[i] &&
@@ -89,39 +87,58 @@ static bool is_stale(const tear_job *job, size_t place, size_t first, size_t end
     return is_lively(job, place, frame_at(job, place > 1 ? place - 2 : place + 1), first, end);
 }
 
-static bool is_long_stale(const tear_job *job, size_t place, size_t first, size_t end) {
-    return is_lively(job, place, frame_at(job, place - 1), first, end);
-}
-
 typedef bool run_test(const tear_job *job, size_t place, size_t first, size_t end);
 
-/* Tries each long run in which two arrays are alike, by probing a pixel in every `shortest`. */
-static bool any_run(const tear_job *job, size_t place, const float *a, const float *b,
-                    size_t shortest, run_test *test) {
+typedef struct {
+    size_t first, end;
+} pixel_run;
+
+/* The run round a pixel in which two arrays of `count` are alike; empty if they differ there. */
+static pixel_run alike_round(const float *a, const float *b, size_t count, size_t pixel) {
+    pixel_run run = {pixel, pixel};
+    while (run.end < count && are_alike(a[run.end], b[run.end]))
+        run.end++;
+    while (run.end > pixel && run.first > 0 && are_alike(a[run.first - 1], b[run.first - 1]))
+        run.first--;
+    return run;
+}
+
+static bool is_part(const tear_job *job, size_t length) {
+    return length >= SHORTEST_RUN && length < tl_stack_pixels(job->stack);
+}
+
+/* Tries each long run in which the frame is like `other`, by probing a pixel in every so many. */
+static bool any_run(const tear_job *job, size_t place, const float *other, run_test *test) {
     const size_t extra = test == is_filler; /* which compares each pixel with the next */
     const size_t count = tl_stack_pixels(job->stack) - extra;
-    for (size_t probe = 0; probe < count; probe += shortest - extra) {
-        size_t first = probe;
-        if (!are_alike(a[probe], b[probe]))
+    const float *frame = frame_at(job, place);
+    for (size_t probe = 0; probe < count; probe += SHORTEST_RUN - extra) {
+        if (!are_alike(frame[probe], other[probe]))
             continue;
-        while (first > 0 && are_alike(a[first - 1], b[first - 1]))
-            first--;
-        while (probe < count && are_alike(a[probe], b[probe]))
-            probe++;
-        const size_t length = probe + extra - first;
-        if (length >= shortest && length < tl_stack_pixels(job->stack) &&
-            test(job, place, first, probe + extra))
+        const pixel_run run = alike_round(frame, other, count, probe);
+        if (is_part(job, run.end + extra - run.first) &&
+            test(job, place, run.first, run.end + extra))
             return true;
+        probe = run.end;
     }
     return false;
 }
 
-static bool holds_earlier_frame(const tear_job *job, size_t place) {
-    const size_t long_run = SHORTEST_RUN + tl_stack_pixels(job->stack) / OLD_PROBES;
-    for (size_t age = 1; age <= tl_size_min(place, MOST_BUFFERS); age++)
-        if (any_run(job, place, frame_at(job, place), frame_at(job, place - age),
-                    age == 1 ? SHORTEST_RUN : long_run, age == 1 ? is_stale : is_long_stale))
+/* A receiver takes turns with many buffers, so a stale run may be of any age. */
+static bool holds_older_frame(const tear_job *job, size_t place) {
+    const tl_recurrence *found = &job->recurrence;
+    pixel_run run = {0, 0};
+    for (size_t probe = 0; probe < found->probes; probe++) {
+        const size_t age = found->ages[place * found->probes + probe],
+                     pixel = probe * found->spacing;
+        if (age < 2 || pixel < run.end)
+            continue;
+        run = alike_round(frame_at(job, place), frame_at(job, place - age),
+                          tl_stack_pixels(job->stack), pixel);
+        if (is_part(job, run.end - run.first) &&
+            is_lively(job, place, frame_at(job, place - 1), run.first, run.end))
             return true;
+    }
     return false;
 }
 
@@ -132,13 +149,16 @@ static void search_frame(void *argument, size_t place, size_t worker) {
     job->torn[place] = TL_FRAME_WHOLE;
     if (job->frames.count < 3)
         return;
-    if (any_run(job, place, frame, frame + 1, SHORTEST_RUN, is_filler))
+    if (any_run(job, place, frame + 1, is_filler))
         job->torn[place] = TL_FRAME_FILLED;
-    else if (holds_earlier_frame(job, place))
+    else if (place > 0 && (any_run(job, place, frame_at(job, place - 1), is_stale) ||
+                           holds_older_frame(job, place)))
         job->torn[place] = TL_FRAME_STALE;
 }
 
 tl_status tl_find_torn(tl_context *ctx, tl_stack stack, tl_frame_list frames, float quantum,
                        tl_tear *torn) {
-    return tl_parallel(ctx, frames.count, search_frame, &(tear_job){stack, frames, quantum, torn});
+    tear_job job = {.stack = stack, .frames = frames, .quantum = quantum, .torn = torn};
+    TL_TRY(tl_find_recurrence(ctx, stack, frames, &job.recurrence));
+    return tl_parallel(ctx, frames.count, search_frame, &job);
 }

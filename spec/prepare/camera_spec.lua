@@ -222,12 +222,12 @@ describe("a torn frame", function()
     end)
   end
 
-  it("is dropped if some rows are left over from an older frame", function()
+  it("is dropped if a row is left over from any older frame, also across a defect", function()
     local frames = PLAIN:clone()
-    for frame, age in pairs { [20] = 2, [50] = 32 } do
-      area(frames[frame], 1, 10, COLS, 8):assign(area(frames[frame - age], 1, 10, COLS, 8))
+    for frame, age in pairs { [3] = 2, [COLD + 1] = 3, [20] = 12, [100] = 99, [#frames] = 2 } do
+      area(frames[frame], 1, 20, COLS, 1):assign(area(PLAIN[frame - age], 1, 20, COLS, 1))
     end
-    assert.same({ 20, 50 }, timed(frames):check().torn_frames)
+    assert.same({ 3, COLD + 1, 20, 100, #frames }, timed(frames):check().torn_frames)
   end)
 
   it("is found twice in a row, beside a masked background and in coarse values", function()

@@ -17,9 +17,9 @@ static double wavenumber(double order, double biot) {
     return b;
 }
 
-tl_slab tl_slab_of(double transit_s, double loss, double fastest_rate) {
+tl_slab_modes tl_slab_of(double transit_s, double loss, double fastest_rate) {
     const double biot = loss * sqrt(transit_s);
-    tl_slab slab = {0};
+    tl_slab_modes slab = {0};
     for (int k = 0; k < TL_MAX_SLAB_MODES; k++) {
         const double x = k / STEPS_PER_E_FOLD, order = k + STRETCH * (sinh(x) - x);
         const double spacing = 1 + STRETCH * (cosh(x) - 1) / STEPS_PER_E_FOLD;
@@ -36,7 +36,7 @@ tl_slab tl_slab_of(double transit_s, double loss, double fastest_rate) {
     return slab;
 }
 
-double tl_slab_rise(const tl_slab *slab, const tl_excitation *heating, double t) {
+double tl_slab_rise(const tl_slab_modes *slab, const tl_excitation *heating, double t) {
     double held[TL_MAX_SLAB_MODES], rise = slab->prompt * tl_excitation_power(heating, t);
     tl_excitation_retained_each(heating, slab->rates, slab->count, t, held);
     for (size_t mode = 0; mode < slab->count; mode++)

@@ -11,9 +11,9 @@
 
 #include <math.h>
 
-/* The fast modes have rates from 1/4 to 256 for each interval between frames. */
-enum { FAST_MODES = 11, ECHOES = 8 };
-static const double SLOWEST_FAST_RATE = 0.25, SLOWEST_RATE_PER_SPAN = 0.1;
+/* The fast modes have rates from 1/2 to 256 for each interval between frames. */
+enum { FAST_MODES = 10, ECHOES = 8 };
+static const double SLOWEST_FAST_RATE = 0.5, SLOWEST_RATE_PER_SPAN = 0.1;
 
 /* The spread of the earliest shape's weight. It doubles from each shape to the next. */
 static const double FIRST_SPREAD = 0.125;

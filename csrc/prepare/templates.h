@@ -30,7 +30,7 @@ typedef struct {
     size_t jump_count;
     double jumps[TL_MAX_JUMPS]; /* the times from which the camera's offset is another */
     double log_transit, loss;   /* of the slab; see tl_slab_of */
-    tl_slab slab;               /* made of those by tl_template_update */
+    tl_slab_modes slab;         /* made of those by tl_template_update */
 } tl_template;
 
 /* To be called before tl_template_values, whenever the template has changed. */

@@ -1,10 +1,10 @@
 -- Finds the heating: each kind that the mean curve's shape allows is fitted to it, and the best is
 -- taken if it does far better than a camera's drift. See docs/preparation.md.
+local dating = require "thermolua.prepare.dating"
 local guesses = require "thermolua.prepare.guesses"
 local landmarks = require "thermolua.prepare.landmarks"
 local mean_curve = require "thermolua.prepare.mean_curve"
 local trial = require "thermolua.prepare.trial"
-local wave = require "thermolua.prepare.wave"
 
 ---What is known before the fit.
 ---@class tl.HeatingClues
@@ -123,13 +123,13 @@ function heating.find(curve, clues)
     return nil
   end
   guess.heating = best.heating
-  if best.heating.kind == "periodic" and not clues.template then
-    best, guess = wave.explain(curve, guesses_of(curve, rise, clues, "periodic"), guess)
+  local kind = best.heating.kind
+  if kind ~= "flash" and not clues.template then
+    local all = kind == "periodic" and guesses_of(curve, rise, clues, kind) or { guess }
+    best, guess = dating.explain(curve, all, guess)
     if guess.settled and not (best.heating.square or clues.starts) then
       best.heating.start_s = guesses.settled_start(curve, best.heating)
     end
-  elseif best.heating.kind ~= "flash" and not clues.template then
-    best = trial.closest(curve, "signed", guess)
   end
   local excitation = mean_curve.to_clock(curve, best.heating)
   excitation.phase = excitation.phase and (excitation.phase + math.pi) % (2 * math.pi) - math.pi

@@ -1,20 +1,21 @@
--- Dates a wave. A sine sets in so gently that its start shows only in how the part warms up, and a
--- template that fits any part leaves several degrees open. So the simplest account is tried first,
--- a plain slab under a prompt lamp, and anything more must earn its place.
+-- Dates a lamp whose kind is known. Its start shows only in how the part warms up, which a template
+-- that fits any part leaves open: a sine's by several degrees. So the simplest account is tried
+-- first, a plain slab under a prompt lamp, and anything more must earn its place.
 local trial = require "thermolua.prepare.trial"
 
-local wave = {}
+local dating = {}
 
--- Transit times, in periods. The fit starts from a thin slab, a middling one and a thick one.
+-- Times are in periods. Where there is no wave, the recording counts as this many.
+local PERIODS_WITHOUT_WAVE = 3
+-- Transit times through the slab. The fit starts from a thin slab, a middling one and a thick one.
 local FIRST_TRANSITS, THINNEST, THICKEST = { 0.15, 1.5, 15 }, 1e-3, 1e3
-local FIRST_LAG = 0.03 -- periods
+local FIRST_LAG = 0.5 -- intervals between frames
 local FIRST_LOSS, LEAST_LOSS, MOST_LOSS = 0.03, 1e-4, 1 -- in the root of the frequency
 -- What the template for any part counts as, in numbers fitted. A free phase counts as more than
 -- the lag that it can mimic, which is the likelier of the two.
 local ANY_PART, ANY_PHASE = 3, 2
 
 ---@class tl.Account
----@field template tl.TemplateKind
 ---@field guess tl.Guess with the heating as it was fitted
 ---@field fit tl.Trial
 ---@field extras integer how many numbers it fits beyond the fewest
@@ -42,7 +43,6 @@ end
 local function account(curve, template, guess, extras)
   local fit = trial.run(curve, template, guess)
   return {
-    template = template,
     guess = changed(guess, { heating = fit.heating }),
     fit = fit,
     extras = extras,
@@ -57,16 +57,17 @@ local function cheaper(best, other)
   return best and not (other.cost < best.cost) and best or other
 end
 
----A guess without the lamp's reflection, and without its lag unless that is known.
 ---@param guess tl.Guess
----@param numbers table those of its heating to begin with
----@return tl.Guess
----@return integer extras
-local function bare(guess, numbers)
-  local heating = changed(changed(guess.heating, numbers), { lag_s = guess.bounds.lag_s and 0 })
-  local bounds = changed(guess.bounds, { lag_s = false })
-  return changed(guess, { heating = heating, bounds = bounds, plain = true }),
-    guess.variant and ANY_PHASE or 0
+---@return tl.Guess prompt with no lag, unless that is known
+local function without_lag(guess)
+  local heating = changed(guess.heating, { lag_s = guess.bounds.lag_s and 0 })
+  return changed(guess, { heating = heating, bounds = changed(guess.bounds, { lag_s = false }) })
+end
+
+---@param guess tl.Guess
+---@return integer
+local function extras_of(guess)
+  return guess.variant and ANY_PHASE or 0
 end
 
 ---@param curve tl.MeanCurve
@@ -75,59 +76,68 @@ end
 ---@return tl.Account
 local function plain_slab(curve, guess, hz)
   local best
+  local bounds = changed(guess.bounds, {
+    log_transit = { math.log(THINNEST / hz), math.log(THICKEST / hz) },
+    loss = { LEAST_LOSS * math.sqrt(hz), MOST_LOSS * math.sqrt(hz) },
+  })
   for _, transit in ipairs(FIRST_TRANSITS) do
-    local first =
-      { hz = hz, log_transit = math.log(transit / hz), loss = FIRST_LOSS * math.sqrt(hz) }
-    local slab, extras = bare(guess, first)
-    slab.bounds.log_transit = { math.log(THINNEST / hz), math.log(THICKEST / hz) }
-    slab.bounds.loss = { LEAST_LOSS * math.sqrt(hz), MOST_LOSS * math.sqrt(hz) }
-    slab.steady = true
-    best = cheaper(best, account(curve, "slab", slab, extras))
+    local heating = changed(guess.heating, {
+      hz = guess.heating.hz and hz,
+      log_transit = math.log(transit / hz),
+      loss = FIRST_LOSS * math.sqrt(hz),
+    })
+    local slab = changed(guess, { heating = heating, bounds = bounds, plain = true, steady = true })
+    best = cheaper(best, account(curve, "slab", without_lag(slab), extras_of(guess)))
   end
   return best
 end
 
----Adds the camera's drift, the lamp's lag and its reflection, in the order of what they explain.
+---Adds to a slab the camera's drift, the lamp's lag and its reflection, in the order of what they explain.
 ---@param curve tl.MeanCurve
 ---@param best tl.Account
 ---@param lags? number[] the bounds of the lag, if it is not known
 ---@return tl.Account
 local function enriched(curve, best, lags)
   local guess, richer = best.guess, best
-  local options, lag = {}, FIRST_LAG / guess.heating.hz
+  local options = {}
   options[#options + 1] = guess.steady and { steady = false }
   options[#options + 1] = guess.plain and { plain = false }
   if lags and not guess.bounds.lag_s then
-    local earlier = guess.bounds.start_s and guess.heating.start_s - lag
     options[#options + 1] = {
-      heating = changed(guess.heating, { lag_s = lag, start_s = earlier }),
+      heating = changed(guess.heating, { lag_s = FIRST_LAG }),
       bounds = changed(guess.bounds, { lag_s = lags }),
     }
   end
   for _, option in ipairs(best.fit.chi_squared > trial.SIGNIFICANT and options or {}) do
-    richer = cheaper(richer, account(curve, best.template, changed(guess, option), best.extras + 1))
+    richer = cheaper(richer, account(curve, "slab", changed(guess, option), best.extras + 1))
   end
   return richer == best and best or enriched(curve, richer, lags)
 end
 
+---A reflection is only fitted together with the lag, as it would else put the start too late.
 ---@param curve tl.MeanCurve
 ---@param guess tl.Guess
 ---@param heating tl.Excitation to begin with
 ---@return tl.Account
 local function any_part(curve, guess, heating)
-  local any, extras = bare(guess, heating)
-  return enriched(curve, account(curve, "signed", any, extras + ANY_PART), guess.bounds.lag_s)
+  local any, extras = changed(guess, { heating = heating }), extras_of(guess) + ANY_PART
+  local plain = changed(any, { plain = true })
+  local prompt = guess.bounds.lag_s and account(curve, "signed", without_lag(plain), extras)
+  extras = extras + (prompt and 1 or 0)
+  local best = cheaper(prompt, account(curve, "signed", plain, extras))
+  return cheaper(best, account(curve, "signed", any, extras + 1))
 end
 
 ---@param curve tl.MeanCurve
----@param guesses tl.Guess[] every shape and start that the wave may have
+---@param guesses tl.Guess[] every shape and start that the heating may have
 ---@param likeliest tl.Guess the one that suits a part of any kind best, as it was fitted
 ---@return tl.Trial best
 ---@return tl.Guess guess from which it came
-function wave.explain(curve, guesses, likeliest)
+function dating.explain(curve, guesses, likeliest)
+  local hz = likeliest.heating.hz or PERIODS_WITHOUT_WAVE / curve.times[#curve.times]
   local slabs, simplest = {}, nil
   for index, guess in ipairs(guesses) do
-    slabs[index] = plain_slab(curve, guess, likeliest.heating.hz)
+    slabs[index] = plain_slab(curve, guess, hz)
     simplest = cheaper(simplest, slabs[index])
   end
   local best = any_part(curve, likeliest, likeliest.heating)
@@ -135,7 +145,7 @@ function wave.explain(curve, guesses, likeliest)
     if not guess.heating.square == not simplest.guess.heating.square then
       local slab = enriched(curve, slabs[index], guess.bounds.lag_s)
       best = cheaper(best, slab)
-      if best.cost > trial.SIGNIFICANT * ANY_PART then
+      if guess ~= likeliest and best.cost > trial.SIGNIFICANT * ANY_PART then
         best = cheaper(best, any_part(curve, guess, slab.fit.heating))
       end
     end
@@ -143,4 +153,4 @@ function wave.explain(curve, guesses, likeliest)
   return best.fit, best.guess
 end
 
-return wave
+return dating

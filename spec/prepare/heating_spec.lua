@@ -111,6 +111,13 @@ describe("the heating", function()
     end
   end)
 
+  it("is a wave that began a few periods before the recording, on a thick part", function()
+    for _, start_s in ipairs { -2.2, -9 } do
+      local wave = { kind = "periodic", start_s = start_s, hz = 0.37 }
+      assert_heating(wave, shoot(wave, {}):prepare().excitation)
+    end
+  end)
+
   it("is a wave that sets in as its power falls, through its reflection", function()
     local wave = { kind = "periodic", start_s = 1.93, hz = 0.25, phase = -1.8 }
     assert_heating(wave, shoot(wave, { reflection = 0.12 }):prepare().excitation, 0.1)

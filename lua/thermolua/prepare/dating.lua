@@ -67,7 +67,7 @@ end
 ---@param guess tl.Guess
 ---@return integer
 local function extras_of(guess)
-  return guess.variant and ANY_PHASE or 0
+  return guess.variant and ANY_PHASE or guess.far_back and 1 or 0
 end
 
 ---@param curve tl.MeanCurve

@@ -11,6 +11,7 @@ local guesses = {}
 
 local LONGEST_DELAY = 20 -- intervals from a start that is not recorded to the first frame
 local SETTLED_PERIODS = 8 -- after so many, the warming up is no more than a drift
+local WARMING_PERIODS = 4 -- up to so many, a thick part shows how long ago it began
 
 ---@param curve tl.MeanCurve
 ---@param skipped? fun(point: integer): boolean
@@ -134,7 +135,7 @@ function guesses.periodic(curve, _, known)
   end
   local period, trough, list = wave.period, trough_of(wave), {}
   local rise = landmarks.rise(curve, wave.first_peak)
-  local function add(square, start, phase, settled)
+  local function add(square, start, phase, periods_back)
     local guess = wave_guess(curve, wave, rise, start)
     local heating, bounds = guess.heating, guess.bounds
     heating.square, heating.phase =
@@ -143,7 +144,8 @@ function guesses.periodic(curve, _, known)
     if not (square or known.start_s) then
       heating.lag_s, bounds.lag_s = 0, nil -- It would only pass for a later start.
     end
-    guess.variant, guess.settled = not phase, settled
+    guess.variant, guess.settled = not phase, periods_back == SETTLED_PERIODS
+    guess.far_back = periods_back > 0 and not guess.settled
     list[#list + 1] = (known.square == nil or known.square == square) and guess or nil
   end
   local lowest, highest = series.extremes(curve.values, 1, math.max(rise.cold, 1))
@@ -152,19 +154,17 @@ function guesses.periodic(curve, _, known)
     known.start_s or curve.times[math.max(rise.cold, 1)], not (starts_level or known.start_s)
   -- The frames before a start are flat whenever it is, so a fit cannot find its way back over them.
   local latest = is_late and -period / 16 or math.huge
-  local function add_in_step(square, settled)
+  local function add_in_step(square, periods_back)
     local phase = known.phase or square and math.pi / 2 or 0
     local start = known.start_s or nearest(trough + period * phase / (2 * math.pi), period, onset)
-    add(
-      square,
-      settled and start - SETTLED_PERIODS * period or math.min(start, latest),
-      phase,
-      settled
-    )
+    add(square, math.min(start - periods_back * period, latest), phase, periods_back)
   end
-  for _, settled in ipairs(is_late and { true, false } or { false }) do
-    add_in_step(false, settled)
-    add_in_step(true, settled)
+  for _, periods_back in ipairs(is_late and { SETTLED_PERIODS, 0 } or { 0 }) do
+    add_in_step(false, periods_back)
+    add_in_step(true, periods_back)
+  end
+  for periods_back = 1, is_late and WARMING_PERIODS or 0 do
+    add_in_step(false, periods_back) -- A square wave shows its phase wherever its start is put.
   end
   -- A wave that starts while its power falls makes a small first peak, which is easily passed over.
   local stir = curve.times[landmarks.last_still(curve)]
@@ -172,8 +172,8 @@ function guesses.periodic(curve, _, known)
   for _, start in
     ipairs(known.phase and {} or { math.min(onset, latest), stirs_apart and stir or nil })
   do
-    add(false, start)
-    add(true, start)
+    add(false, start, nil, 0)
+    add(true, start, nil, 0)
   end
   return list
 end

@@ -12,6 +12,7 @@ local series = require "thermolua.sequence.series"
 ---@field points integer[] those of the curve that it should explain
 ---@field edges integer[] the points round which the curve changes fastest
 ---@field settled? boolean whether it is a wave that began long before the recording
+---@field far_back? boolean whether it began whole periods before, but has not settled
 ---@field variant? boolean whether it only varies an earlier guess with the same shape of wave
 ---@field plain? boolean whether to fit it without the lamp's reflection or echoes
 ---@field steady? boolean and without the camera's drift

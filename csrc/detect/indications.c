@@ -91,8 +91,10 @@ static projection matched_filter(const canvas *state, size_t scale) {
 }
 
 /* Floods from the highest pixel of the latest flood down to half of its top, or less far where
- * that would reach an earlier indication. */
-static bool flood_to_edge(canvas *state, projection image) {
+ * that would reach an earlier indication. A coarse scale shows a peak best when it has widened it,
+ * by up to the root of 2, so the edge then lies higher up. */
+static bool flood_to_edge(canvas *state, size_t scale) {
+    projection image = matched_filter(state, scale);
     size_t highest = 0;
     for (size_t n = 0; n < state->flood.count; n++) {
         state->values[n] = value_at(&image, state->flood.order[n]);
@@ -100,8 +102,8 @@ static bool flood_to_edge(canvas *state, projection image) {
     }
     const size_t seed = state->flood.order[highest];
     const double top = tl_quantile(state->values, state->flood.count, 0.9);
-    for (int eighths = 4; eighths < 7; eighths++) {
-        image.level = top * eighths / 8;
+    for (int sixteenths = scale == 0 ? 8 : 9; sixteenths < 14; sixteenths += 2) {
+        image.level = top * sixteenths / 16;
         if (flood_from(state, seed, is_above_level, &image))
             return true;
     }
@@ -118,7 +120,7 @@ static bool outline(canvas *state, tl_indication peak) {
         return false;
     restart_flood(state, peak.pixel);
     for (int pass = 0; pass < 3; pass++)
-        if (!flood_to_edge(state, matched_filter(state, peak.scale)))
+        if (!flood_to_edge(state, peak.scale))
             return false;
     return true;
 }

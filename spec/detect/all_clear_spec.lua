@@ -1,5 +1,8 @@
 -- An empty list is an all-clear only as far as the shot could see.
+local crowding = require "thermolua.detect.crowding"
+local made_up = require "spec.detect.made_up"
 local parts = require "spec.detect.parts"
+local sequences = require "thermolua.sequence"
 local tl = require "thermolua"
 
 local box, disc = parts.box, parts.disc
@@ -38,6 +41,22 @@ describe("a result is inconclusive", function()
   it("if the part may be delaminated all over", function()
     local found = parts.inspect { defects = { disc(1, 400, { resistance = 2e-3 }) } }
     parts.assert_inconclusive(found, "zone 1 has more material behind.*give thickness_mm")
+  end)
+
+  it("if small flaws lie all over the part, unless a sound twin looks the same", function()
+    local flaws = parts.image(function(x, y)
+      return x % 9 < 3 and y % 9 < 3
+    end)
+    local design = { defects = { { mask = flaws, depth_mm = 0.8 } } }
+    local seq = parts.shoot(design)
+    parts.assert_inconclusive(parts.detect(seq), "uneven all over.*porosity")
+    design.shot = 2
+    parts.assert_passes(parts.detect(seq, { reference = parts.shoot(design) }))
+  end)
+
+  it("if lossy packing hides what the heat has reached", function()
+    local found = parts.detect(sequences.derive(sound(), { packing_error = 0.5 }))
+    parts.assert_inconclusive(found, "noise or rounding hides")
   end)
 
   it("if the camera is too slow for the part", function()
@@ -84,6 +103,29 @@ describe("a result is inconclusive", function()
     local found = parts.inspect(design, { thickness_mm = 6 })
     assert.same({ 1, false }, { #found.defects, found.info.inconclusive })
     assert.matches("reached only", found.info.notes[1])
+    assert.same({ found.info.notes[1] }, found.info.doubts)
+  end)
+end)
+
+describe("a grain", function()
+  -- A quiet shot, with a grain of these sizes in one span and in the last.
+  local function is_crowd(span, size, last_size, noise)
+    local shot, grain = made_up.explained(), tl.randn({ 48, 64 }):to "float32"
+    local contrast = 0 * shot.contrast
+    contrast[span], contrast[#contrast] = size * grain, last_size * grain
+    local fields = { contrast = contrast, noise = { deviations = tl.tensor { 0, noise } } }
+    return crowding.shows(made_up.shot_with(fields), made_up.WHOLE)
+  end
+
+  it("is taken for flaws if it comes before the back wall and fades", function()
+    assert.is_true(is_crowd(6, 0.02, 0.007, 0))
+    assert.is_false(is_crowd(6, 0.02, 0.014, 0))
+    assert.is_false(is_crowd(#made_up.explained().contrast - 1, 0.02, 0, 0))
+  end)
+
+  it("is not if it is hardly above the noise, or as faint as a weave's", function()
+    assert.is_false(is_crowd(6, 0.02, 0, 0.014))
+    assert.same({ false, true }, { is_crowd(6, 0.004, 0, 0), is_crowd(6, 0.007, 0, 0) })
   end)
 end)
 

@@ -60,6 +60,13 @@ describe("a detection", function()
   end
 end)
 
+describe("a single layer", function()
+  it("is not widened by the search for deeper ones", function()
+    local found, truth = parts.inspect { noise_k = 0.02, defects = { disc(0.7, 14) } }
+    assert.near(1, found.defects[1].area_px / truth.labels:gt(0):sum(), 0.12)
+  end)
+end)
+
 describe("an impact", function()
   it("is one damage as large as its envelope, with each layer in the depth map", function()
     local layers = { disc(0.55, 8), disc(0.9, 18, { x = 30 }), disc(1.4, 30, { x = 34 }) }
@@ -75,6 +82,12 @@ describe("an impact", function()
   it("is whole when its layers turn with depth #slow", function()
     local found, truth = parts.inspect { preset = "impact" }
     parts.assert_finds(found, truth.labels, 0.8)
+  end)
+
+  it("is not cut short where its deep layer reaches little beyond the one above", function()
+    local layers = { disc(0.4, 5), disc(0.9, 12), disc(1.6, 20) }
+    local found, truth = parts.inspect { thickness_mm = 3, frames = 85, defects = layers }
+    assert.near(1, found.defects[1].area_px / truth.labels:gt(0):sum(), 0.1)
   end)
 
   it("grows by a new, faint delamination under an old one", function()

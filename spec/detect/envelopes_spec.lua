@@ -11,21 +11,25 @@ local explained = made_up.explained
 describe("an envelope", function()
   local square = box(22, 14, 20, 20)
 
-  -- The area of the envelopes in a residual that has this picture in the middle spans.
-  local function area_of(picture, offset, noise)
+  -- The area of the envelopes in a residual that has these pictures, by span.
+  local function area_in(pictures, noise)
     local shot = explained()
     local residual = 0 * shot.contrast:slice(1, 2, #shot.contrast)
     noise = pixels.blur((noise or 0) * tl.randn(residual:shape()):to "float32", 1)
-    residual:slice(1, 3, 5):assign(picture)
-    local found = { residual = residual + noise + (offset or 0), noise = noise, doubt = 0 * noise }
+    for span, picture in pairs(pictures) do
+      residual[span] = picture
+    end
+    local found = { residual = residual + noise, noise = noise, doubt = 0 * noise }
     found.sound = 1 - box(10, 4, 44, 40)
-    return envelopes.find(shot, found, found.sound):gt(0):sum()
+    return envelopes.find(shot, found):gt(0):sum()
   end
 
-  it("is no wider for a sound area that is a little warm", function()
-    local picture = pixels.blur(0.05 * square, 1.2)
-    assert.near(400, area_of(picture), 40)
-    assert.near(area_of(picture), area_of(picture, 0.02), 8)
+  local function area_of(picture, noise)
+    return area_in({ [3] = picture, [4] = picture, [5] = picture }, noise)
+  end
+
+  it("reaches to half the height of a weak damage that is sharper than expected", function()
+    assert.near(400, area_in { [11] = pixels.blur(0.007 * square, 1) }, 30)
   end)
 
   it("is as large for a cool damage as for a warm one", function()
@@ -37,6 +41,6 @@ describe("an envelope", function()
   end)
 
   it("is whole for a layer that is faint against each pixel's noise", function()
-    assert.is_true(area_of(pixels.blur(0.04 * square, 2), 0, 0.025) > 300)
+    assert.is_true(area_of(pixels.blur(0.04 * square, 2), 0.025) > 300)
   end)
 end)

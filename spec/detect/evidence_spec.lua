@@ -108,9 +108,6 @@ describe("the filters", function()
 end)
 
 describe("a weighed residual", function()
-  -- Of noise against a background that is not fitted again, whose variance counts 1.5 times.
-  local FOLLOWED = 1 / math.sqrt(1.5)
-
   local function weighed(images, more, sigma_px, trust, finest)
     local trial = trial_of(images, more)
     local found =
@@ -130,15 +127,15 @@ describe("a weighed residual", function()
   it("has the same noise where pixels are less precise", function()
     local dim = box(1, 1, 20, 48)
     local channels = weighed(noise(4) * (1 + 3 * dim), { precision = 1 / (1 + 3 * dim) }).channels
-    assert.near(FOLLOWED, channels:select(box(1, 1, 16, 48)):std(), 0.15)
-    assert.near(FOLLOWED, channels:select(box(26, 1, 38, 48)):std(), 0.15)
+    assert.near(1, channels:select(box(1, 1, 16, 48)):std(), 0.15)
+    assert.near(1, channels:select(box(26, 1, 38, 48)):std(), 0.15)
   end)
 
   it("counts noise with a heavy tail as larger, and with a light one as no smaller", function()
     local spiky = noise(1) * (1 + 30 * noise(1, 2):gt(2.7))
-    assert.is_true(weighed(spiky).channels:std() < 0.85 * FOLLOWED)
+    assert.is_true(weighed(spiky).channels:std() < 0.85)
     local waves = (tl.arange(64) / 3):sin():to "float32" * tl.stack { WHOLE }
-    assert.near(FOLLOWED, weighed(waves).channels:std(), 0.08)
+    assert.near(1, weighed(waves).channels:std(), 0.08)
   end)
 
   it("adds the doubt to the noise, half as each image's own and half as shared", function()
@@ -156,6 +153,11 @@ describe("a weighed residual", function()
     assert.near(1 / (1 - 3 * 2 * math.pi * 16 / 3072), allowance({}, 4), 0.01)
     assert.near(1.55, allowance({ refit = {} }, 4), 0.05)
     assert.near(2, allowance({ refit = {} }, 12), 0.01)
+  end)
+
+  it("makes that allowance without a step, which would leave a ring round a defect", function()
+    local row = weighed(noise(3), { refit = {} }, 6, box(1, 1, 32, 48)).deviations[1][24]
+    assert.is_true(row[44] > 1.5 * row[20] and row[33] < 1.1 * row[32])
   end)
 
   it("lets white noise stand in for the samples that a coarse scale lacks", function()
@@ -262,12 +264,5 @@ describe("the evidence", function()
       rounds = rounds + 1
     end)
     assert.is_true(rounds >= 2 and rounds <= 4, rounds)
-  end)
-
-  it("weighs the same residual against more doubt", function()
-    local trial = trial_of(noise(2) + 5 * box(20, 20, 8, 8))
-    local found = evidence.gather(trial, 0.01)
-    assert.is_true(height(found) > 3)
-    assert.is_true(height(evidence.with_doubt(trial, found, 0 * found.doubt + 5, 0.01)) < 1)
   end)
 end)

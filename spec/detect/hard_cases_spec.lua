@@ -57,7 +57,7 @@ describe("a mottled panel with structure #slow", function()
   it("has no false calls, and a zone for a flange that is nowhere level", function()
     local seq, truth = tl.simulate { preset = "stringer", seed = 2 }
     local found = parts.detect(seq)
-    parts.assert_finds(found, truth.labels, 0.6)
+    parts.assert_finds(found, truth.labels, 0.75)
     assert.equal(2, #found.zones)
   end)
 end)

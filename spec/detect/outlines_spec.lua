@@ -35,6 +35,12 @@ describe("a peak", function()
     assert.near(50, found.list[1].score, 0.01)
   end)
 
+  it("is outlined higher up at a coarse scale, which has widened it", function()
+    local scales = { scale({ 0 * WHOLE }, 1), scale({ hill(32, 20, 8) }, 2) }
+    local coarse = indications.outline({ scales = scales }, WHOLE).list[1]
+    assert.near(0.83, coarse.area_px / outline(hill(32, 20, 8)).list[1].area_px, 0.04)
+  end)
+
   it("does not shrink to a spike on it", function()
     local plateau = box(20, 15, 16, 16)
     support.assert_close(

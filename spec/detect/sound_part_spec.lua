@@ -4,6 +4,7 @@ local made_up = require "spec.detect.made_up"
 local nominal = require "thermolua.detect.nominal"
 local parts = require "spec.detect.parts"
 local physical = require "thermolua.detect.physical"
+local pixels = require "thermolua.image.pixels"
 local shots = require "thermolua.model.shot"
 local structure = require "thermolua.detect.structure"
 local support = require "spec.support"
@@ -68,6 +69,27 @@ describe("the sound part", function()
 
   it("runs straight past a notch in straight structure", function()
     assert.near(3, sound_of(foot - box(22, 20, 7, 8)).wall[24][25], 0.1)
+  end)
+
+  it("runs past a notch of over a third of the view, but follows a longer bend", function()
+    assert.near(3, sound_of(foot - box(22, 15, 4, 20)).wall[24][23], 0.1)
+    assert.near(2, sound_of(foot - box(22, 9, 2, 32)).wall[24][22], 0.1)
+  end)
+
+  it("is not lowered along a line by what is in doubt at its ends", function()
+    local shot, cool = shot_of(foot), 0.03 * (box(1, 14, 12, 2) + box(1, 32, 12, 2))
+    local expected = shot.contrast[#shot.contrast][24][5]
+    shot.contrast, shot.doubt = shot.contrast - cool, shot.doubt + cool
+    shot.contrast = shot.contrast - 0.03 * box(13, 1, 1, 48) -- so that it is no long peak either
+    assert.near(expected, structure.find(shot, NONE, NONE).contrast[#shot.contrast][24][5], 0.01)
+  end)
+
+  it("runs through the middle of the grain, in which it still finds its direction", function()
+    local shot = shot_of(foot - box(22, 20, 7, 8))
+    shot.contrast = shot.contrast + pixels.blur(0.06 * tl.randn({ 48, 64 }):to "float32", 1)
+    local sound, last = structure.find(shot, NONE, NONE), #shot.contrast
+    assert.near(0, (shot.contrast - sound.contrast)[last]:slice(2, 1, 12):mean(), 0.007)
+    assert.near(3, sound.wall[24][25], 0.1)
   end)
 
   it("is bridged along straight structure, so its edge stays sharp under damage", function()

@@ -63,6 +63,29 @@ describe("a stringer", function()
     end)
   end
 
+  it("shows a disbond all along one side of its foot, and not the sound side", function()
+    local found, truth = parts.inspect {
+      frames = 85,
+      thickness_mm = 1.5 + 2 * box(16, 1, 34, 48),
+      defects = { { mask = box(16, 1, 14, 48), depth_mm = 1.5, resistance = 2e-3 } },
+    }
+    parts.assert_finds(found, truth.labels, 0.75)
+    assert.equal("insulating", found.defects[1].kind)
+    assert.near(1.5, found.defects[1].depth_mm, 0.2)
+  end)
+
+  it("passes with a row of fasteners through its foot", function()
+    local heads = parts.image(function(x, y)
+      return (x - 32) ^ 2 + (y % 16 - 8) ^ 2 < 7
+    end)
+    local found = parts.inspect {
+      thickness_mm = 1.5 + 1.5 * box(18, 1, 29, 48),
+      regions = { { mask = heads, material = "titanium_6al4v", depth_mm = 0 } },
+    }
+    parts.assert_passes(found)
+    assert.equal(3, #found.features)
+  end)
+
   it("shows an impact on the skin and a disbond together #slow", function()
     local found, truth = parts.inspect { preset = "stringer" }
     parts.assert_finds(found, truth.labels)

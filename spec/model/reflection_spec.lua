@@ -19,6 +19,11 @@ describe("a reflection of the lamp", function()
     return (rises + noise):to "float32"
   end
 
+  -- With a first image that bears out whatever grows in the second span.
+  local function find(ratios, usable)
+    return reflection.find(ratios, usable or ones, timing, ratios[2] ^ 8)
+  end
+
   -- The rise over a defect whose contrast sets in at some time.
   local function buried(onset, mask)
     return COOLING * (1 + mask * pixels.each(2 * (-onset / timing.times):exp()))
@@ -27,7 +32,7 @@ describe("a reflection of the lamp", function()
   it("is measured from the first spans, and taken off all", function()
     local share = 0.05 * PATTERN
     local ratios = ratios_of(share)
-    local found = reflection.find(ratios, ones, timing)
+    local found = find(ratios)
     assert.near(0, (found.share - share):abs():max(), 0.01)
     assert.same({ 1, 0 }, { found.mask[24][22], found.mask[24][50] })
     assert.near(0.03 * 0.05, found.doubt[24][22], 5e-4)
@@ -62,15 +67,11 @@ describe("a reflection of the lamp", function()
 
   it("counts from the least that the part mirrors, though it covers most of the part", function()
     local share = 0.05 * (x / 20 - 0.7):clamp(0, 1)
-    assert.near(
-      0,
-      (reflection.find(ratios_of(share), ones, timing).share - share):abs():mean(),
-      0.005
-    )
+    assert.near(0, (find(ratios_of(share)).share - share):abs():mean(), 0.005)
   end)
 
   it("is doubted the more, the less its pattern is borne out later", function()
-    local found = reflection.find(ratios_of(0.05 * PATTERN), ones, timing)
+    local found = find(ratios_of(0.05 * PATTERN))
     local _, clean = reflection.remove(ratios_of(0.05 * PATTERN), found, ones)
     local _, rough =
       reflection.remove(ratios_of(0.05 * PATTERN) + 0.03 * recordings.texture(48, 64), found, ones)
@@ -78,11 +79,8 @@ describe("a reflection of the lamp", function()
   end)
 
   it("is bridged across a shallow defect, with more doubt", function()
-    local found = reflection.find(
-      ratios_of(0.05 * PATTERN, buried(0.4, (x - 30):abs():lt(3) * (y - 24):abs():lt(3))),
-      ones,
-      timing
-    )
+    local own = buried(0.4, (x - 30):abs():lt(3) * (y - 24):abs():lt(3))
+    local found = find(ratios_of(0.05 * PATTERN, own))
     assert.near(0.05 * PATTERN[24][30], found.share[24][30], 0.015)
     assert.same({ 0, 0, 1 }, { found.mask[24][30], found.mask[24][25], found.mask[24][20] })
     assert.is_true(found.doubt[24][30] > 2 * found.doubt[24][14])
@@ -90,25 +88,22 @@ describe("a reflection of the lamp", function()
 
   it("is not something buried, nor a layer just below the surface", function()
     for _, onset in ipairs { 0.05, 0.4, 1 } do
-      assert.is_nil(
-        reflection.find(ratios_of(0 * ones, buried(onset, distance:lt(12))), ones, timing),
-        onset
-      )
+      assert.is_nil(find(ratios_of(0 * ones, buried(onset, distance:lt(12)))), onset)
     end
-    assert.is_nil(reflection.find(ratios_of(0.4 * distance:lt(12)), ones, timing))
+    assert.is_nil(find(ratios_of(0.4 * distance:lt(12))))
   end)
 
   it("is not noise, nor something small or faint", function()
     local noisy = ratios_of(0 * ones) + 0.01 * tl.randn({ #COOLING, 48, 64 }):to "float32"
-    assert.is_nil(reflection.find(noisy, ones, timing))
-    assert.is_nil(reflection.find(ratios_of(0.003 * distance:lt(4)), ones, timing))
-    assert.is_nil(reflection.find(COOLING * (1 - 8e-4 * PATTERN) + 8e-4 * PATTERN, ones, timing))
+    assert.is_nil(find(noisy))
+    assert.is_nil(find(ratios_of(0.003 * distance:lt(4))))
+    assert.is_nil(find(COOLING * (1 - 8e-4 * PATTERN) + 8e-4 * PATTERN))
   end)
 
   it("is not sought in few spans, on no pixels, or on a part that hardly cools", function()
     local ratios = ratios_of(0.05 * PATTERN)
-    assert.is_nil(reflection.find(ratios:slice(1, 1, 7), ones, timing))
-    assert.is_nil(reflection.find(ratios, 0 * ones, timing))
-    assert.is_nil(reflection.find(ratios_of(0.05 * PATTERN, COOLING ^ 0.5), ones, timing))
+    assert.is_nil(find(ratios:slice(1, 1, 7)))
+    assert.is_nil(find(ratios, 0 * ones))
+    assert.is_nil(find(ratios_of(0.05 * PATTERN, COOLING ^ 0.5)))
   end)
 end)

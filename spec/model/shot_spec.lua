@@ -183,12 +183,14 @@ describe("the surroundings of damage", function()
   local damage = x:le(10)
 
   it("are doubted by a share of its contrast, as far as heat has spread", function()
-    local shot = { sigmas = tl.tensor { 9, 1, 4 }, surface = { body = ones } }
+    local shot = { sigmas = tl.tensor { 1, 4 }, surface = { body = ones } }
     local halo = shots.halo(shot, tl.stack { -ones, ones }, damage)
     assert.equal(0, (halo * damage):max())
     assert_close({ 0.3 * 0.106, 0.3 * 0.31 }, { halo[1][16][13], halo[2][16][13] }, 0.08)
     shot.surface.body = x:le(13) -- At the part's edge it piles up.
-    assert.is_true(shots.halo(shot, tl.stack { ones }, damage)[1][16][13] > 1.5 * halo[2][16][13])
+    assert.is_true(
+      shots.halo(shot, tl.stack { ones, ones }, damage)[2][16][13] > 1.5 * halo[2][16][13]
+    )
   end)
 
   it("are kept clear of, unless nothing else is left", function()

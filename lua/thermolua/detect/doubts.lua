@@ -63,6 +63,7 @@ end
 ---@field zone_labels tl.Tensor
 ---@field sound tl.Tensor the mask of what is inspected and not damage
 ---@field drain tl.Tensor
+---@field crowded boolean whether small flaws seem to lie all over it
 ---@field inspected_share number
 
 ---@param shot tl.Shot
@@ -79,6 +80,14 @@ local function too_slow(shot)
   local cause =
     "the back wall shows in the first frames, so a defect looks like a mark; record faster"
   return calibration.is_too_slow(shot) and cause or nil
+end
+
+---@param survey tl.Survey
+---@return string?
+local function crowded(_, survey)
+  local cause = "the part is uneven all over in the way of porosity or many small delaminations, "
+    .. "which are too close together to be outlined; look at an early frame, or give a reference"
+  return survey.crowded and cause or nil
 end
 
 ---@param shot tl.Shot
@@ -156,7 +165,7 @@ end
 ---@return string[]
 function doubts.of_shot(shot, survey, given)
   ---@type (fun(shot: tl.Shot, survey: tl.Survey, given: table): string?)[]
-  local checks = { misfit, too_slow, too_noisy, too_short, draining_zone, too_little }
+  local checks = { misfit, too_slow, crowded, too_noisy, too_short, draining_zone, too_little }
   local found = {}
   for _, doubt in ipairs(checks) do
     found[#found + 1] = doubt(shot, survey, given)

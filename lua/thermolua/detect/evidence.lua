@@ -169,21 +169,4 @@ function evidence.gather(trial, false_alarms, listener)
   return false_alarms == evidence.FALSE_ALARMS and found or weigh(trial, found, false_alarms)
 end
 
----The same residual, weighed against some more doubt.
----@param trial tl.Trial
----@param found tl.Evidence
----@param doubt tl.Tensor
----@param false_alarms number
----@return tl.Evidence
-function evidence.with_doubt(trial, found, doubt, false_alarms)
-  return weigh(trial, {
-    trust = found.trust,
-    sound = found.sound,
-    residual = found.residual,
-    doubt = (found.doubt * found.doubt + doubt * doubt):sqrt(),
-    noise = found.noise,
-    scales = {},
-  }, false_alarms)
-end
-
 return evidence

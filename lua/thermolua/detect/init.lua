@@ -83,11 +83,11 @@ local function add_millimetres(found, pixel_mm)
 end
 
 ---@param found table
----@param notes string[] why an empty list would be no all-clear
+---@param doubted string[] why the shot is no all-clear
 ---@param given table
-local function add_notes(found, notes, given)
-  local info, area_px = found.info, found.map:count()
-  info.inconclusive, info.notes = #found.defects == 0 and #notes > 0, notes
+local function add_notes(found, doubted, given)
+  local info, area_px, notes = found.info, found.map:count(), { table.unpack(doubted) }
+  info.inconclusive, info.doubts, info.notes = #found.defects == 0 and #doubted > 0, doubted, notes
   if #found.zones > 1 and not (given.reference or given.thickness_mm) then
     notes[#notes + 1] = "the zones were taken for the part's structure; hold them against the "
       .. "drawing, or give thickness_mm"

@@ -14,10 +14,6 @@ local physical = {}
 -- The depths that are looked for go up by this factor.
 local DEPTH_STEP = 1.5
 
--- A background that follows the structure follows some of the noise too. This much smoothing gives
--- that noise back.
-local NOISE_PX = 4
-
 ---@param shot tl.Shot
 ---@param scale? tl.Scale
 ---@param signs { drain: tl.Tensor, pad_ups: tl.Tensor }
@@ -32,19 +28,13 @@ function physical.sound_part(shot, scale, signs, given)
     return structure.find(shot, damaged, signs.pad_ups)
   end
   local disagreeing, wall = nominal.compare(shot, scale, given.thickness_mm)
-  local drawn = core.is_tensor(given.thickness_mm)
   local agreeing = shot.sure * (1 - damaged:maximum(disagreeing))
   if not core.erode(agreeing, 2 * shot.sigmas[#shot.sigmas]):any() then
     local expected = walls.predict(shot.table, wall, shot.sigmas, shot.part)
     return { contrast = expected, doubt = shot.doubt, candidates = 0 * agreeing, wall = wall }
   end
-  local sound = structure.find(
-    shot,
-    damaged:maximum(disagreeing),
-    signs.pad_ups * agreeing,
-    drawn and wall or nil
-  )
-  if drawn and disagreeing:any() then
+  local sound = structure.find(shot, damaged:maximum(disagreeing), signs.pad_ups)
+  if core.is_tensor(given.thickness_mm) and disagreeing:any() then
     local expected = walls.predict(shot.table, wall, shot.sigmas, shot.part)
     sound.contrast = core.where(disagreeing, expected, sound.contrast)
     sound.wall, sound.base = core.where(disagreeing, wall, sound.wall), nil
@@ -90,9 +80,11 @@ function physical.trial(shot, sound)
     templates = templates_for(shot, pixels.quantile(sound.wall, part, 0.9)),
   }
   if not base then
+    -- A background that follows the structure follows some of the noise too. Smoothing it gives
+    -- that noise back, and smoothing twice keeps the structure's edges (Tukey's twicing).
     local followed = sound.candidates:any() and trial.background or trial.images
-    local once = pixels.blur(followed, NOISE_PX, part)
-    trial.noise = trial.images - once - pixels.blur(followed - once, NOISE_PX, part)
+    local once = pixels.blur(followed, margins.GRAIN_PX, part)
+    trial.noise = trial.images - once - pixels.blur(followed - once, margins.GRAIN_PX, part)
   end
   return trial
 end

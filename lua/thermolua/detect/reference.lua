@@ -2,6 +2,7 @@
 -- which its own model takes off, and it never lay at quite the same place.
 local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
+local crowding = require "thermolua.detect.crowding"
 local excitation = require "thermolua.model.excitation"
 local images = require "thermolua.image.stacks"
 local margins = require "thermolua.model.margins"
@@ -122,6 +123,7 @@ function reference.sound_part(shot, twin, given)
     * (difference:abs() - margins.CLEAR * (doubt + margins.LEAST_CONTRAST)):max(1):gt(0)
   local clear = shots.clear_of(shot, part, different)
   local sound = { contrast = contrast, doubt = doubt, candidates = clear }
+  sound.crowded = crowding.shows(other, other.sure)
   sound.wall = core.where(part, moved[2 * count + 1], shot.wall)
   if clear:any() then
     sound.base = contrast

@@ -3,6 +3,7 @@
 local calibration = require "thermolua.model.calibration"
 local core = require "thermolua.core"
 local coverage = require "thermolua.detect.coverage"
+local crowding = require "thermolua.detect.crowding"
 local delaminated = require "thermolua.detect.delaminated"
 local depth = require "thermolua.model.depth"
 local doubts = require "thermolua.detect.doubts"
@@ -14,7 +15,6 @@ local indications = require "thermolua.detect.indications"
 local physical = require "thermolua.detect.physical"
 local pixels = require "thermolua.image.pixels"
 local reflector = require "thermolua.model.reflector"
-local shots = require "thermolua.model.shot"
 local sorting = require "thermolua.detect.sorting"
 local thick = require "thermolua.detect.thick"
 local tl = require("thermolua.api").public
@@ -75,13 +75,8 @@ end
 local function test(shot, sound, given)
   local trial = physical.trial(shot, sound)
   local found = evidence.gather(trial, given.false_alarms, given.progress)
-  local clear, apart = envelopes.find(shot, found, sound.candidates), found
-  if clear:any() then
-    local halo = shots.halo(shot, found.residual, clear:gt(0))
-    apart = evidence.with_doubt(trial, found, halo, given.false_alarms)
-  end
   return found,
-    indications.outline(apart, shot.part, clear),
+    indications.outline(found, shot.part, envelopes.find(shot, found)),
     {
       contrast = tl.concat { shot.contrast:slice(1, 1, 1), trial.images - found.residual },
       doubt = sound.doubt,
@@ -129,6 +124,7 @@ function search.with_model(shot, given)
     scale = scale,
     drain = drain,
     sound = labels:eq(0),
+    crowded = not sound.crowded and crowding.shows(shot, labels:eq(0) * shot.sure),
     reach = reach,
     deepest = pixels.quantile(sound.wall, shot.part, 0.9),
     inspected_share = labels:ge(0):sum() / heated:sum(),

@@ -6,6 +6,7 @@ local images = require "thermolua.image.stacks"
 local margins = require "thermolua.model.margins"
 local pixels = require "thermolua.image.pixels"
 local shots = require "thermolua.model.shot"
+local straight = require "thermolua.detect.straight"
 local tl = require("thermolua.api").public
 local walls = require "thermolua.model.walls"
 
@@ -14,8 +15,9 @@ local structure = {}
 -- Structure is at least this share of the part's shorter side long.
 local LENGTH_SHARE = 1 / 3
 
--- It runs in one direction if this share of its edges lie within this angle of that.
-local STRAIGHT_SHARE, STRAIGHT_RADIANS = 0.65, 0.1
+-- Along straight structure it is this many times as long, so that a disbond is levelled with its
+-- halo. A longer line would not fit along an edge that the lens has bent.
+local ALONG = 1.5
 
 -- An even part varies as a polynomial of this degree.
 structure.DEGREE = 4
@@ -26,6 +28,7 @@ structure.DEGREE = 4
 ---@field base? tl.Tensor|number of an even part: what it is, but for a smooth surface
 ---@field candidates tl.Tensor the mask of what may be sound; it may be empty
 ---@field wall tl.Tensor in root seconds
+---@field crowded? boolean whether it is known to look as if it were full of small flaws
 
 ---Levels compact peaks and pits. A thin region that is long but enclosed is thinning, not
 ---structure, so a peak stays only if it also holds an anchor.
@@ -66,25 +69,6 @@ function structure.even(stack, part)
   return stack - rest
 end
 
----@param image tl.Tensor
----@param mask tl.Tensor where its edges count
----@return number? angle along them, if they have one
-local function direction_of(image, mask)
-  local across, down = core.gradient(images.stacked(pixels.blur(image, 2, mask)))
-  local weights = (across * across + down * down) * mask
-  local doubled = 2 * down:atan2(across) -- so that opposite slopes count as one direction
-  local function mean_of(counted)
-    return math.atan((doubled:sin() * counted):sum(), (doubled:cos() * counted):sum())
-  end
-  local mean, aligned = mean_of(weights), weights
-  for _, width in ipairs { 0.8, 0.4, 2 * STRAIGHT_RADIANS } do
-    aligned = weights * (doubled - mean):cos():gt(math.cos(width))
-    mean = mean_of(aligned)
-  end
-  return aligned:sum() > STRAIGHT_SHARE * weights:sum() and (mean / 2 + math.pi / 2) % math.pi
-    or nil
-end
-
 ---The thicknesses that count as structure. A bay may be enclosed by ribs or cut short by the
 ---frame, but it is as thin as the skin that shows elsewhere, and no thinner.
 ---@param thinness tl.Tensor minus the logarithm of the wall
@@ -103,23 +87,55 @@ local function zone_walls(thinness, part, clear, pad_ups)
   return 1 / level(stack, anchors)[1]:maximum(cut_short):exp(), anchors
 end
 
+---A disbond that runs all along a flange is bridged from the skin beside it, and yet ends cooler
+---than that. Damage only holds heat back, so it lies over the thickest zone that it borders on.
+---@param shot tl.Shot
+---@param damaged tl.Tensor
+---@param contrast tl.Tensor of the sound part, as bridged
+---@param wall tl.Tensor likewise
+---@return tl.Tensor contrast
+---@return tl.Tensor wall
+local function under_disbonds(shot, damaged, contrast, wall)
+  local last, sigma_px = shot.contrast[#contrast], shot.sigmas[#contrast]
+  local cooler = damaged * (contrast[#contrast] - last):gt(margins.CLEAR * margins.LEAST_CONTRAST)
+  local disbonds = core.flood(damaged, core.erode(cooler, sigma_px / 2), true)
+  local border = shot.part * core.dilate(disbonds, sigma_px) * (1 - damaged)
+  if not border:any() then
+    return contrast, wall
+  end
+  local thickest = pixels.lowest(last, border, 1 / 4)
+  return core.where(disbonds, pixels.each(core.frame_spreads(shot.contrast, thickest)), contrast),
+    core.where(disbonds, pixels.spread(shot.wall, thickest), wall)
+end
+
+---An edge is placed to a small share of its blur, which is that of the heat and of the pixels.
+---@param shot tl.Shot
+---@param contrast tl.Tensor of the sound part
+---@return tl.Tensor doubt of its shape
+local function doubt_at_edges(shot, contrast)
+  local slopes = pixels.slope(contrast)
+  for span, sigma_px in ipairs(shot.sigmas) do
+    slopes[span] = pixels.blur(slopes[span], sigma_px / 2, shot.part)
+  end
+  return slopes * pixels.each(margins.FINE * (shot.sigmas + margins.GRAIN_PX))
+end
+
 ---@param shot tl.Shot
 ---@param damaged tl.Tensor the mask of what is known not to be sound
 ---@param pad_ups tl.Tensor the mask of their middles
----@param drawing? tl.Tensor the walls that the part is meant to have
 ---@return tl.SoundPart
-function structure.find(shot, damaged, pad_ups, drawing)
+function structure.find(shot, damaged, pad_ups)
   local part, count = shot.part, #shot.contrast
   local clear = shots.clear_of(shot, part, damaged)
-  local known = pixels.or_else(clear, part)
-  local sure = pixels.or_else(known * shot.sure, known)
+  -- The cool spots of a row of fasteners would else make the flange between them seem warm.
+  local known = pixels.or_else(clear * shot.sure, pixels.or_else(clear, part))
   local level, _, length = structure.leveller(part, pad_ups)
   local both = tl.concat { images.stacked(-shot.wall:log()), shot.contrast }
   local bridged, doubt = core.bridge_holes(both, known)
 
   local late = level(bridged:slice(1, count + 1, count + 1))
-  local uneven = core.remove_surface(late, sure, { degree = 2, stripes = false })[1]
-  local extremes = pixels.blur(uneven, 2, sure):select(sure)
+  local uneven = core.remove_surface(late, known, { degree = 2, stripes = false })[1]
+  local extremes = pixels.blur(uneven, 2, known):select(known)
   if
     extremes:quantile(0.995) - extremes:quantile(0.005)
     < 2 * margins.LEAST_CONTRAST + shot.noise.deviations[count]
@@ -129,30 +145,31 @@ function structure.find(shot, damaged, pad_ups, drawing)
       doubt = shot.doubt,
       base = 0,
       candidates = clear,
-      wall = pixels.constant(part, (pixels.spread(shot.wall, sure))),
+      wall = pixels.constant(part, (pixels.spread(shot.wall, known))),
     }
   end
 
-  -- Straight structure repeats along its length, so even a notch in its edge is damage.
   local beside = shot.sure * (1 - core.dilate(damaged, shot.sigmas[count] / 2))
-  local angle = direction_of(shot.contrast[count], beside)
+  local angle = straight.direction(shot.contrast[count], beside)
   if angle then
     bridged, doubt = core.bridge_holes(both, known, angle)
-    bridged = core.open_along(bridged, part, length, angle)
+    bridged = straight.level(shot, bridged, angle, ALONG * length)
   end
-  local wall, anchors = zone_walls(bridged[1], part, sure, pad_ups)
+  local wall, anchors = zone_walls(bridged[1], part, known, pad_ups)
   local contrast = level(bridged:slice(1, 2, count + 1), anchors)
+  -- Levelling cuts the tops off the grain too, which would leave all of the residual a little warm.
+  -- That is measured where it cut off least, since damage may cover most of the part.
+  local cut_off = shot.contrast - contrast
+  local quiet = pixels.lowest(pixels.blur(cut_off:abs():sum(1), 2 * margins.GRAIN_PX), known, 1 / 2)
+  contrast = contrast + pixels.each(core.frame_spreads(cut_off, quiet))
   -- Round damage the bridge is a guess, but one thing is sure: a halo is not cool.
   contrast = core.where(1 - clear - damaged, contrast:minimum(shot.contrast), contrast)
-  local expected = walls.predict(shot.table, drawing or wall, shot.sigmas, part)
+  contrast, wall = under_disbonds(shot, damaged, contrast, wall)
+  local expected = walls.predict(shot.table, wall, shot.sigmas, part)
   local levelling = images.map((expected - level(expected, anchors)):abs(), core.dilate, 3)
-  local edges = core.zeros(contrast:shape(), "float32")
-  for span, sigma_px in ipairs(shot.sigmas) do
-    edges[span] = pixels.blur(pixels.slope(contrast[span]), sigma_px / 2, part) * (sigma_px + 2)
-  end
   local variance = shot.doubt ^ 2
     + (doubt:slice(1, 2, count + 1) * (1 - damaged) / 2) ^ 2
-    + (margins.FINE * edges) ^ 2
+    + doubt_at_edges(shot, contrast) ^ 2
     + (pixels.blur(levelling, 2) / 2) ^ 2
   return { contrast = contrast, doubt = variance:sqrt(), candidates = clear, wall = wall }
 end

@@ -6,10 +6,6 @@ local tl = require("thermolua.api").public
 
 local weighing = {}
 
--- A background that follows the structure takes in the noise of some images and not of others, so
--- what they share no longer cancels. Each is granted this share of its variance again, as its own.
-local FOLLOWED = 0.5
-
 ---@class tl.Weighed
 ---@field sigma_px number
 ---@field covariance tl.Tensor of the noise, where the precision is 1
@@ -37,7 +33,8 @@ end
 ---@param samples tl.Tensor [images, pixels]
 ---@return tl.Tensor [images, images], about 0
 function weighing.covariance(samples)
-  return samples:matmul(samples:transpose(1, 2)):to "float64" / samples:shape()[2]
+  local products = samples:matmul(samples:transpose(1, 2)):to "float64"
+  return (products + products:transpose(1, 2)) / (2 * samples:shape()[2]) -- BLAS rounds unevenly
 end
 
 ---@param covariance tl.Tensor
@@ -46,9 +43,8 @@ end
 ---@return tl.Tensor filters that whiten, or that best match each template under this noise
 function weighing.filters(covariance, least_noise, templates)
   local least = least_noise ^ 2 + 1e-7 * covariance:max() -- float32 rounds the products
-  covariance = (covariance + covariance:transpose(1, 2)) / 2 + least * tl.eye(#covariance)
   local variances, axes = tl.linalg.eigh(covariance)
-  local whitening = (axes / variances:maximum(least):sqrt()):transpose(1, 2)
+  local whitening = (axes / (variances:maximum(0) + least):sqrt()):transpose(1, 2)
   if not templates then
     return whitening
   end
@@ -84,15 +80,15 @@ function weighing.at_scale(trial, found, calm, sigma_px)
     covariance = (samples * covariance + lacking * white) / (samples + lacking)
     samples = samples + lacking
   end
-  local apart = trial.refit and 1 or 1 + FOLLOWED * tl.eye(#covariance)
-  local filters = weighing.filters(covariance * apart, trial.least_noise, trial.templates)
+  local filters = weighing.filters(covariance, trial.least_noise, trial.templates)
   local variances = tail_of(trial, filters:to("float32"):matmul(noise)) / (precision * precision)
   -- The filters and the stripes were fitted to the sound area, and so took in some of its noise. A
   -- pixel that has been left out of it would else seem to stand out further than it did before.
   local stripes = trial.refit and 2 * math.sqrt(math.pi) * sigma_px / math.sqrt(trial.part:sum())
     or 0
   local taken = math.min(stripes + #noise / samples, 1 / 2)
-  variances = variances * (1 + (1 / (1 - taken) ^ 2 - 1) * (1 - found.trust))
+  local left_out = 1 - pixels.blur(found.trust, sigma_px, trial.part)
+  variances = variances * (1 + (1 / (1 - taken) ^ 2 - 1) * left_out)
   -- The model's errors in the images are taken to be half their own, and half shared.
   local doubt = smooth(found.doubt)
   local shared = pixels.mix(filters / math.sqrt(2), doubt)

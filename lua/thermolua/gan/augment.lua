@@ -125,6 +125,7 @@ function augment.append(seq, given)
   end
   local changes = { frames = frames, generated = given.generated, notes = notes }
   changes.times, changes.lamp, changes.unit, changes.saturation = false, false, false, false
+  changes.packing_error = false
   return sequence.derive(seq, changes), found
 end
 

@@ -12,4 +12,6 @@ return {
   ROUGH = 0.3,
   -- Every picture of the contrast is smoothed by this much.
   SMOOTH_PX = 1,
+  -- Noise and the grain of a material are finer than this, and a part's structure is coarser.
+  GRAIN_PX = 4,
 }

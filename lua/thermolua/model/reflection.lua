@@ -71,7 +71,7 @@ end
 ---@param ratios tl.Tensor [spans, rows, cols], the rises over what the surface predicts
 ---@param usable tl.Tensor the mask of where that prediction is sure
 ---@param timing tl.Timing
----@param first? tl.Tensor the first image, which must bear a reflection out
+---@param first tl.Tensor the first image, which must bear a reflection out
 ---@return tl.Reflection? nil if none shows, or none could be told from the part's own curve
 function reflection.find(ratios, usable, timing, first)
   if #ratios < 2 * SPANS or not usable:any() then
@@ -94,7 +94,7 @@ function reflection.find(ratios, usable, timing, first)
   local allowed = margins.ROUGH / 2 * foretold:abs() + margins.CLEAR * scatter + margins.LEAST_NOISE
   local buried = misfit:abs():gt(allowed):maximum(share:abs():gt(LARGEST_SHARE))
   local plain = usable * (1 - core.dilate(buried, SMOOTH_PX))
-  if first and plain:any() then
+  if plain:any() then
     buried = absent_from_first(share, first, plain, scatter)
     plain = plain * (1 - core.dilate(buried, 2 * SMOOTH_PX))
   end

@@ -167,7 +167,9 @@ function shots.explain(seq, given, mask, sound)
   local brightness = pixels.blur(shot.surface.first, smooth_px)
   ratios, shot.noise =
     noise.measure(ratios / pixels.each(levels), part, brightness, margins.LEAST_NOISE)
-  local step = (seq.prepared and seq.prepared.quantum or 0) / risen.unit
+  -- Lossy packing rounds each value's difference from its neighbours to twice its greatest error.
+  local quantum = seq.prepared and seq.prepared.quantum or 0
+  local step = math.max(quantum, 2 * (seq.packing_error or 0)) / risen.unit
   if step > 0 then
     local frames = shot.timing.ends[2] - shot.timing.ends[1]
     local in_frame = shot.noise.deviations[2] * levels[2] * math.sqrt(frames / 2)
@@ -187,13 +189,13 @@ end
 ---The doubt that something's heat, or its want of heat, brings to its surroundings. That is not
 ---outlined as damage, though a defect at its foot that shows earlier or more strongly still is.
 ---@param shot tl.Shot
----@param residual tl.Tensor of the last so many spans
+---@param residual tl.Tensor [spans, rows, cols]
 ---@param inside tl.Tensor its mask
 ---@return tl.Tensor doubt of the residual's shape
 function shots.halo(shot, residual, inside)
-  local halo, skipped = residual:abs() * inside, #shot.sigmas - #residual
+  local halo = residual:abs() * inside
   for span = 1, #halo do
-    local sigma_px = shot.sigmas[skipped + span] + margins.SMOOTH_PX
+    local sigma_px = shot.sigmas[span] + margins.SMOOTH_PX
     halo[span] = pixels.blur(halo[span], sigma_px, shot.surface.body)
   end
   return halo * (margins.ROUGH * (1 - inside))

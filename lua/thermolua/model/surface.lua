@@ -77,6 +77,7 @@ function surface.of(first, known, mask)
   local sure = core.erode(body, MIXED_PX) * known
   local beside = core.fill_missing(core.where(pixels.or_else(sure * part, part), detail, 0 / 0))
   return {
+    -- Every span is divided by it, so it stays positive even under foil.
     first = core.where(sure, first, trend * beside:exp()):maximum(trend * LEAST_RISE ^ 2),
     part = part,
     body = body,

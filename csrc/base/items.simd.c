@@ -84,11 +84,11 @@ static double modulo(double a, double b) {
 
 /* NaN if either is. A || in place of the | would keep the loops from being vectorised. */
 TL_INLINE double greater(double a, double b) {
-    return (a >= b) | (a != a) ? a : b;
+    return ((a >= b) | (a != a)) ? a : b;
 }
 
 TL_INLINE double lesser(double a, double b) {
-    return (a <= b) | (a != a) ? a : b;
+    return ((a <= b) | (a != a)) ? a : b;
 }
 
 TL_INLINE bool all_equal(tl_dtype dtype, const void *items, size_t count, double value) {

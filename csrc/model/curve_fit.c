@@ -6,8 +6,7 @@
 
 #include "linalg/normal_equations.h"
 
-static const double NUDGE = 1e-4, NEGLIGIBLE_GAIN = 1e-3;
-static const double FIRST_DAMPING = 1e-3, MOST_DAMPING = 1e6;
+static const double NUDGE = 1e-4, NEGLIGIBLE_GAIN = 1e-3, FIRST_DAMPING = 1e-3;
 
 typedef struct {
     double values[TL_MAX_PARAMETERS], misfits[TL_MAX_MISFITS], cost;
@@ -86,9 +85,11 @@ void tl_fit_curve(tl_curve_fit *fit, size_t most_steps) {
     evaluate(fit, &best);
     linear_system system = linearise(fit, &best);
     double damping = FIRST_DAMPING;
-    for (size_t step = 0; step < most_steps && damping < MOST_DAMPING; step++) {
+    for (size_t step = 0; step < most_steps; step++) {
         const trial next = damped_step(fit, &best, system, damping);
         const double gain = best.cost - next.cost;
+        if (gain <= 0 && gain > -NEGLIGIBLE_GAIN)
+            break;
         if (!(gain > 0)) {
             damping *= 8;
             continue;

@@ -5,8 +5,9 @@
 #include "base/size.h"
 #include "image/frame_curves.h"
 
-/* In radii of the defect; the ring's are at least 3 pixels. */
-static const double CORE_MARGIN = 0.55, RING_GAP = 0.8, RING_WIDTH = 1, LEAST_PIXELS = 3;
+/* The core keeps this share of the defect's radius from the outline. The ring is one radius away
+ * and one wide, but no less than so many pixels. */
+static const double CORE_MARGIN = 0.55, LEAST_PIXELS = 3;
 enum { ENOUGH_RING_PIXELS = 30 };
 
 static tl_box box_round(const tl_defect_map *map, size_t index, size_t margin) {
@@ -36,7 +37,7 @@ static size_t keep_strongest(const float *strength, size_t *pixels, size_t count
     for (size_t k = 0; k < count; k++)
         greatest = fmaxf(greatest, strength[pixels[k]]);
     for (size_t k = 0; k < count; k++)
-        if (!(strength[pixels[k]] < greatest / 2) || greatest == 0)
+        if (!(strength[pixels[k]] < greatest / 2))
             pixels[kept++] = pixels[k];
     return kept;
 }
@@ -64,8 +65,8 @@ static tl_status find_core(tl_context *ctx, const tl_defect_map *map, size_t ind
 /* Where defects crowd each other or the part's edge, the gap is narrowed. */
 static tl_status find_ring(tl_context *ctx, const tl_defect_map *map, size_t index,
                            tl_defect_curves *curves) {
-    double gap = fmax(RING_GAP * curves->radius, LEAST_PIXELS);
-    const double reach = gap + fmax(RING_WIDTH * curves->radius, LEAST_PIXELS);
+    double gap = fmax(curves->radius, LEAST_PIXELS);
+    const double reach = 2 * gap;
     const tl_box box = box_round(map, index, (size_t)(reach + gap));
     TL_SCRATCH(ctx, float, to_own, tl_size_mul(box.rows, box.cols));
     TL_SCRATCH(ctx, float, to_any, tl_size_mul(box.rows, box.cols));

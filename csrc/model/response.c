@@ -11,8 +11,8 @@
 /* Heat younger than the first age is taken to act as that age does. */
 static const double FIRST_AGE_SHARE = 1.0 / 30, WIDEST_RATIO = 1e7;
 
-/* A lamp that varies is followed in this many steps for each age, and at least so many a period. */
-enum { STEPS_PER_AGE = 4, STEPS_PER_PERIOD = 24, MOST_STEPS = 64 };
+/* A lamp is followed in this many steps for each age, which dates the heat of a brief pulse. */
+enum { STEPS_PER_AGE = 4 };
 
 tl_ages tl_ages_for(const double *times, size_t frames) {
     const double last = times[frames - 1];
@@ -42,10 +42,8 @@ static void add_lamp(const tl_excitation *excitation, tl_ages ages, double time,
     for (size_t index = 0; index < TL_AGES && young < time; index++) {
         const double from = young,
                      to = index + 1 < TL_AGES ? fmin(tl_age(ages, index), time) : time;
-        const double periods = (to - from) * excitation->hz;
-        const int steps = (int)fmin(STEPS_PER_AGE + STEPS_PER_PERIOD * periods, MOST_STEPS);
-        for (int step = 1; step <= steps; step++) {
-            const double old = step < steps ? from + (to - from) * step / steps : to;
+        for (int step = 1; step <= STEPS_PER_AGE; step++) {
+            const double old = to - (to - from) * (STEPS_PER_AGE - step) / STEPS_PER_AGE;
             const double earlier = tl_excitation_energy(excitation, time - old);
             const double root = (sqrt(young) + sqrt(old)) / 2;
             add_rise(ages, root * root, (delivered - earlier) / (sqrt(M_PI) * root), weights);

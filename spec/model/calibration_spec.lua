@@ -83,6 +83,16 @@ describe("the measured walls", function()
     )
   end)
 
+  it("show or not by their neighbourhood, so that noise picks no pixels", function()
+    local function is_shown(wall, odd_one)
+      local shot = shot_of(wall)
+      shot.wall[4][20] = odd_one
+      local found = calibration.measured_walls(shot)[4][20]
+      return found == found
+    end
+    assert.same({ true, false }, { is_shown(4.5, 6), is_shown(6, 4.5) })
+  end)
+
   it("are a blend of both sides next to a step, unless that is only noise", function()
     local step = 1 + x:gt(20)
     local error = error_of { wall = step }

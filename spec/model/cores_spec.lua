@@ -44,7 +44,13 @@ describe("the core of a defect", function()
     end
   )
 
-  it("keeps a pixel away from a dark mark", function()
+  it("is not misled by the noise of the first image, which all later spans share", function()
+    local noise = 0.01 * timing.earliness * timing.earliness:lt(1) -- as it is measured under a lamp
+    local shared = 0.004 * pixels.each(timing.earliness:lt(1))
+    support.assert_close(2, read(gap(2, 0.5) + shared, { noise = noise }).plate.depth, 0.05)
+  end)
+
+  it("keeps away from a dark mark", function()
     local found =
       read(tl.where((x - 16):abs():le(2), gap(0.3), gap(1)), { marks = (x - 16):abs():le(1) })
     support.assert_close(1, found.plate.depth, 0.02)

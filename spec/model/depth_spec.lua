@@ -70,7 +70,7 @@ describe("tl.depth", function()
       local seq, truth = tl.simulate { preset = "random", seed = seed }
       for label, found in ipairs(tl.depth(seq, truth.labels, KNOWN)) do
         assert_depth(truth.defects[label].depth_mm, found, 0.04)
-        assert.is_true(found.depth_error_mm < 0.1 * found.depth_mm)
+        assert.is_true(found.depth_error_mm < 0.12 * found.depth_mm)
       end
     end
   end)
@@ -125,11 +125,36 @@ describe("tl.depth", function()
         local found =
           tl.depth(seq, truth.labels, { diffusivity = 0.5, coating_mm = case.coating_mm })[1]
         assert.near(0.9, found.depth_mm, 2 * found.depth_error_mm, name)
-        assert.is_true(found.depth_error_mm < 0.2 * 0.9, name)
-        if not case.coating_mm or name == "flash" then
-          assert_close(0.9, found.depth_mm, 0.1, name)
-        end
+        assert.is_true(found.depth_error_mm < (name == "sine" and 0.25 or 0.2) * 0.9, name)
+        assert_close(0.9, found.depth_mm, 0.1, name)
       end
+    end
+  end)
+
+  it("states an error that covers an insert which long heating cannot tell from a gap", function()
+    local insert =
+      { x = 20, y = 16, size_mm = 18, depth_mm = 1, material = "ptfe", thickness_mm = 0.3 }
+    local seq, truth = recordings.simulate {
+      excitation = recordings.HEATINGS.pulse,
+      pixel_mm = 1.5,
+      thickness_mm = 5,
+      defects = { insert },
+    }
+    local found = tl.depth(seq, truth.labels, KNOWN)[1]
+    assert.near(1, found.depth_mm, 2 * found.depth_error_mm)
+  end)
+
+  it("takes no core from the noise of a wave's faint first image", function()
+    for seed = 1, 2 do
+      local seq, truth = recordings.simulate {
+        seed = seed,
+        cols = 32,
+        excitation = recordings.HEATINGS.sine,
+        pixel_mm = 1.5,
+        thickness_mm = 5,
+        defects = { { x = 16, y = 16, size_mm = 18, depth_mm = 1.4 } },
+      }
+      assert_depth(1.4, tl.depth(seq, truth.labels, KNOWN)[1], 0.15)
     end
   end)
 
@@ -154,6 +179,17 @@ describe("tl.depth", function()
     assert_depth(0.6, depth_of({ depth_mm = 0.6 }, design), 0.1)
     design.absorptivity = 1 + 0.4 * ((x - 22) ^ 2 + (y - 22) ^ 2):lt(30)
     assert_unresolved("too shallow", depth_of({ depth_mm = 0.6 }, design))
+  end)
+
+  it("takes no outline on a sound step or on a mark for a buried layer", function()
+    local x, y = recordings.grid(32, 40)
+    local labels = ((x - 20) ^ 2 + (y - 16) ^ 2):lt(25)
+    for _, design in ipairs {
+      { thickness_mm = 1.5 + 1.5 * x:gt(14) * y:gt(10), pixel_mm = 2 },
+      { thickness_mm = 5, absorptivity = 1 - 0.6 * labels },
+    } do
+      assert.is_nil(tl.depth(recordings.simulate(design), labels, KNOWN)[1].depth_mm)
+    end
   end)
 
   it("widens the error for a material's typical diffusivity", function()

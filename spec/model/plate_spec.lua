@@ -31,6 +31,13 @@ describe("the fit of the sound plate", function()
     assert.is_true(fit(curve_of { wall = 50 }).errors.wall > 0.1)
   end)
 
+  it(
+    "puts the wall of a foil before the first frame, where it is known to be no measure",
+    function()
+      assert.is_true(fit(curve_of { wall = 0.02 }).plate.wall < 0.1)
+    end
+  )
+
   it("takes for a half-space a plate whose wall adds nothing", function()
     local deep = plate.half_space(timing, { wall = 1, depth = 0.5, resistance = 1 })
     assert_close(timing.half_space, layers.curves(timing, { deep })[1], 1e-5)
@@ -128,6 +135,37 @@ describe("the fit of the sound plate", function()
     assert.same({ 0, false }, { found.plate.resistance, found.layered })
   end)
 
+  it("calls no part layered for a coating that is nearly like the plate", function()
+    for _, effusivity in ipairs { 0.75, 0.85, 1.15, 1.22 } do
+      assert.is_false(fit(curve_of { coating = 0.5, coating_effusivity = effusivity }).layered)
+    end
+  end)
+
+  it("does not excuse a reflector by a coating that conducts and fits worse", function()
+    for _, resistance in ipairs { 0.2, 0.25, 0.3 } do
+      assert.is_true(fit(curve_of { depth = 1, resistance = resistance }).layered)
+    end
+  end)
+
+  it("takes paint more readily than any other layer", function()
+    local thin = { wall = 0.6, coating = 0.15, coating_effusivity = 0.65 }
+    assert_close(0.6, fit(curve_of(thin)).plate.wall, 0.03)
+  end)
+
+  it("does not excuse a reflector by a coating that is most of the plate", function()
+    assert.is_true(fit(curve_of { depth = 0.4, resistance = 0.15 }).layered)
+  end)
+
+  it("finds a thin plate under heavy paint, and a thick one behind a strong reflector", function()
+    local heavy = { wall = 0.6, coating = 0.3, coating_effusivity = 0.3 }
+    assert_close(0.6, fit(curve_of(heavy)).plate.wall, 0.03)
+    assert_close(0.4, fit(curve_of { wall = 5, depth = 0.4, resistance = 5 }).plate.depth, 0.1)
+  end)
+
+  it("says how far off a curve is, though nothing is left of its rise at the end", function()
+    assert_within(0.1, fit(curve_of {} * timing.times:lt(timing.times[last])).misfit, 1)
+  end)
+
   it("never has a plate gain heat from the air", function()
     assert.equal(0, fit(curve_of { loss = -0.01 }).plate.loss)
   end)
@@ -136,7 +174,7 @@ describe("the fit of the sound plate", function()
     local found = fit(curve_of { wall = 4, depth = 1, resistance = 1 })
     assert.is_true(found.layered)
     assert_close({ 1, 1 }, { found.plate.depth, found.plate.resistance }, 0.03)
-    for _, layer in ipairs { { 0.3, 0.1 }, { 0.3, 10 }, { 2, 10 } } do
+    for _, layer in ipairs { { 0.22, 0.5 }, { 0.3, 0.1 }, { 0.3, 10 }, { 2, 10 } } do
       found = fit(curve_of { wall = 3, depth = layer[1], resistance = layer[2] }).plate
       assert_close({ 1, 1 }, { found.depth / layer[1], found.resistance / layer[2] }, 0.02)
     end

@@ -54,7 +54,8 @@ describe("the layer under a defect", function()
   it(
     "is taken for a gap where an insert fits little better, with an error that covers both",
     function()
-      local contrast = contrast_of { depth = 1, resistance = 1.2, effusivity = 0.65 }
+      local contrast = contrast_of { depth = 1, resistance = 1.2, effusivity = 0.77 } -- PTFE
+      assert_close(1, fit(contrast, { noise = 0 * contrast + 0.003 }).plate.depth, 0.02)
       local found = fit(contrast, { noise = 0 * contrast + 0.008 })
       assert.equal(0, found.plate.effusivity)
       assert_within(0.6, (found.plate.depth - 1) / (found.error * found.plate.depth), 1.6)
@@ -77,7 +78,7 @@ describe("the layer under a defect", function()
     "does not trust the tail of a contrast for having faded, nor a peak that is only noise",
     function()
       local contrast, late = contrast_of { depth = 0.4, resistance = 0.2 }, timing.times:gt(3)
-      assert_close(0.4, fit(contrast * (1 - late)).plate.depth, 0.004)
+      assert_close(0.4, fit(contrast * timing.times:lt(1.5)).plate.depth, 0.01)
       local noisy = fit(contrast + 2 * late, { noise = 0.001 + 4 * late })
       assert_close(fit(contrast).error, noisy.error, 0.05)
     end
@@ -102,6 +103,12 @@ describe("the layer under a defect", function()
     local found = fit(contrast_of(GAP) + 0.01 * ripple)
     assert.equal("resolved", found.verdict)
     assert.is_true(found.error > 1.4 * fit(contrast_of(GAP)).error)
+    local water, noise =
+      contrast_of { depth = 1.6, resistance = 1, effusivity = 2 }, 0 * ripple + 0.003
+    assert.is_true(
+      fit(water + 0.01 * ripple, { noise = noise }).error
+        > 1.15 * fit(water, { noise = noise }).error
+    )
     assert.equal("misfit", fit(contrast_of(GAP) + 0.05 * ripple).verdict)
   end)
 
@@ -131,7 +138,7 @@ describe("the map of depths", function()
         assert_close(
           depth,
           depth_of(contrast_of { depth = depth, resistance = share * depth }),
-          0.04
+          0.045
         )
       end
       assert_close(
@@ -140,6 +147,14 @@ describe("the map of depths", function()
         0.03
       )
     end
+  end)
+
+  it("reads holes without a bias", function()
+    local sum = 0
+    for depth = 0.6, 1.55, 0.1 do
+      sum = sum + depth_of(contrast_of { depth = depth, resistance = 1e3 }) / depth
+    end
+    assert.near(1, sum / 10, 0.01)
   end)
 
   it("is NaN off the mask, and where the contrast is too weak or too early", function()

@@ -115,6 +115,13 @@ describe("the response of a layered plate", function()
     assert.near(0.25 / wall + swing.re + swing.im, found[3] - found[2], 0.005)
   end)
 
+  it("dates the heat of a pulse that is brief against the recording", function()
+    local pulse = timing_of({ kind = "pulse", duration_s = 0.01 }, tl.arange(40) / 4)
+    assert_follows(function(time)
+      return 2 * (math.sqrt(time) - math.sqrt(time - 0.01)) / math.sqrt(math.pi)
+    end, pulse, { wall = 1e3 }, 0.005)
+  end)
+
   it("keeps its late values right though the first time is absurdly early", function()
     local found = layers.curves(timing_of(FLASH, tl.tensor { 1e-20, 1 }), { { wall = 0.2 } })[1]
     assert.near(5, found[2], 0.005)
@@ -155,7 +162,7 @@ end)
 
 describe("the fit of layers", function()
   local timing = timing_of(FLASH, 0.02 * 1.6 ^ tl.arange(12))
-  local ANY, FREE = layers.within_factor(1, 1e3, 1e-3, 1e3), layers.about(0, 1e3)
+  local ANY, FREE = layers.within_factor(1, 1e3), layers.about(0, 1e3)
 
   local function measured(case, other)
     local curve = timing.times:clone()
@@ -201,13 +208,26 @@ describe("the fit of layers", function()
   it("keeps within bounds, wherever it starts", function()
     local start = { wall = PER_MM, gain = 1, loss = 0.02 }
     for bound, prior in pairs {
-      [1] = layers.within_factor(1, 100, 0.1, 1),
-      [2] = layers.within_factor(1, 100, 2, 0.5), -- bounds that cross close on the lower one
+      [1] = layers.within_factor(1, 100, 1),
+      [2] = layers.about(1, 100, 2),
     } do
       assert.near(bound, layers.fit(timing, slab, { start }, { wall = prior }).plate.wall, 1e-9)
     end
     local fit = layers.fit(timing, slab, { start }, { loss = layers.about(0, 1, 0.03) })
     assert.equal(0.03, fit.plate.loss)
+  end)
+
+  it("ends at the same place from any start, also along a bound", function()
+    local priors = { wall = ANY, gain = ANY, loss = layers.about(0, 1, 0.03), baseline = FREE }
+    local on_bound = { wall = ANY, gain = ANY, baseline = FREE }
+    for _, scale in ipairs { 1, 100 } do
+      local data = { curve = slab.curve, errors = scale * slab.errors }
+      local least = layers.fit(timing, data, { { wall = PER_MM, gain = 1, loss = 0.03 } }, on_bound)
+      for _, wall in ipairs { 0.7, 1, 1.3 } do
+        local fit = layers.fit(timing, data, { { wall = wall, gain = 1, loss = 0.1 } }, priors)
+        assert.near(least.cost, fit.cost, 0.005)
+      end
+    end
   end)
 
   it("takes the best of its starts, and never one that gives no curve", function()
@@ -216,6 +236,7 @@ describe("the fit of layers", function()
     for _, starts in ipairs { { good, poor, none }, { none, poor, good } } do
       assert.equal(PER_MM, layers.fit(timing, slab, starts, { gain = ANY }).plate.wall)
     end
+    assert.equal(math.huge, layers.fit(timing, slab, { none }, { gain = ANY }).errors.gain)
   end)
 
   it("refuses more spans or unknowns than it has room for, and rows of another length", function()

@@ -47,7 +47,7 @@ describe("the rises of a recording", function()
     "begin from a fitted temperature if none was subtracted, though most of the frame is room",
     function()
       local found = rises_of(function(curves)
-        curves.frames, curves.baseline_known = curves.frames * x:gt(22) + 296, false
+        curves.frames, curves.baseline_known = tl.where(x:gt(22), curves.frames + 296, 290), false
         curves.frames[9][1][30] = 0 / 0
       end)
       assert.near(296, found.baseline, 0.05)
@@ -69,12 +69,22 @@ describe("the rises of a recording", function()
     local found = rises_of(glaring(3, 0.02))
     recordings.assert_within(4, 50 * found.curves.times[1], 6)
     assert.near(0.001, found.glare, 1e-6)
+    assert.equal(299, #rises_of(glaring(1, 0.02)).curves.times)
     assert.equal(300, #rises_of(glaring(3, 0.002)).curves.times)
   end)
 
   it("wait for at most a twentieth of the recording, and then doubt by the glare's size", function()
     local found = rises_of(glaring(40, 0.05))
     recordings.assert_within(8, 50 * found.curves.times[1], 16)
+    recordings.assert_within(0.01, found.glare, 0.05)
+  end)
+
+  it("doubt by the glare's size if the recording is too short to wait at all", function()
+    local found = rises_of(function(curves)
+      glaring(1, 0.05)(curves)
+      curves.frames, curves.times = curves.frames:slice(1, 1, 20), curves.times:slice(1, 1, 20)
+    end)
+    assert.equal(20, #found.curves.times)
     recordings.assert_within(0.01, found.glare, 0.05)
   end)
 
@@ -96,8 +106,8 @@ describe("the rises of a recording", function()
     assert.is_true(#found.curves.times >= rises.LEAST_FRAMES)
     found = rises_of(function(curves)
       glaring(8, 0.05)(curves)
-      curves.frames = curves.frames:slice(1, 1, 10)
-      curves.times = tl.tensor { 1, 1.2, 1.3, 1.35, 1.38, 20, 40, 80, 160, 320 }
+      curves.frames = curves.frames:slice(1, 1, 11)
+      curves.times = tl.tensor { 1, 1.2, 1.21, 1.39, 5, 10, 20, 40, 80, 160, 320 }
     end)
     assert.is_true(#found.curves.times >= rises.LEAST_FRAMES)
   end)

@@ -50,7 +50,11 @@ describe("the fading of a texture", function()
   end)
 
   it("keeps its shares from 0 to 1 where a texture grows or turns over", function()
-    assert.equal(1, fit(rises_of(texture(), 2, 1.5)).lasting)
+    local grown = fit(rises_of(texture(), 8, 1.5))
+    assert.same({ 1, EXPECTED.rate }, { grown.lasting, grown.rate })
+    local inverted = rises_of(texture(), 2, -0.1)
+    inverted[1] = 2 - inverted[1]
+    assert.equal(0, fit(inverted).lasting)
     assert.equal(0, fit(rises_of(texture(), 2, -0.3)).lasting)
     local rises = rises_of(texture(), 2, 1.3)
     rises[1] = (1 + 2 * rises[1]) / 3
@@ -66,7 +70,7 @@ describe("the fading of a texture", function()
     local defect = (x - 30):abs():lt(6) * (y - 20):abs():lt(6)
     local shown = rises
       * (1 + defect * pixels.each(2 * (-0.3 / timing.times):exp() * timing.earliness:lt(1)))
-    assert_close(5, fit(shown).rate, 0.15)
+    assert_close(5, fit(shown).rate, 0.05)
     local late = rises:slice(1, #rises - 3, #rises)
     late:assign(late * rises[1] ^ 3)
     assert.near(0.3, fit(rises).lasting, 0.04)
@@ -120,6 +124,11 @@ describe("the fading of a texture", function()
       assert_close(rises, predicted, 0.02)
       local noisy = rises * (1 + 0.1 * recordings.texture(48, 64))
       assert.equal(closed, spreading.fit_edges(seen, noisy, timing, flow).closed)
+      local rims = (x:gt(58) - x:le(6)) * y:le(24) -- Defects there mimic the other kind of edge.
+      local damaged = rises * (1 + (closed and 0.3 or -0.3) * rims)
+      assert.equal(closed, spreading.fit_edges(seen, damaged, timing, flow).closed)
+      local streaked = rises * (1 + 0.3 * (x * 1.5):sin())
+      assert.equal(closed, spreading.fit_edges(seen, streaked, timing, flow).closed)
     end
   end)
 end)

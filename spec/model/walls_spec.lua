@@ -48,6 +48,7 @@ describe("walls", function()
     local contrast = walls.curves(lossy, thin):log()
     assert.is_true(lossy.falling:diff(1):max() <= 0)
     assert_close(thin, walls.read(lossy, contrast, NOISE), 0.01)
+    assert.is_true(walls.read(lossy, 0 * contrast, NOISE)[1][1] > 5) -- A half-space is not thin.
   end)
 
   it("reach as far as a contrast shows, and the table a little further than the least", function()

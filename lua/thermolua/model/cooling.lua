@@ -127,7 +127,7 @@ end
 ---@return string[]
 function cooling.frame_names(curves)
   local names = {}
-  for frame, time in ipairs(curves.times) do
+  for frame, time in ipairs(curves.times:totable()) do
     names[frame] = curves.timed and text.number("%.4g", time) .. " s" or ("frame %d"):format(time)
   end
   return names

@@ -84,9 +84,12 @@ local LISTED = {
 ---@return tl.Tensor strength how early and strongly each pixel shows, which picks the cores
 function depth.reflectors(shot, backdrop, labels)
   local residual, count = shot.contrast - backdrop.contrast, #shot.contrast
-  local deviations, precision = shot.noise.deviations, shot.noise.precision
+  -- All spans were divided by the first, whose noise thus stays in each and shows in the second.
+  local deviations, precision = shot.noise.deviations:clone(), shot.noise.precision
+  deviations[1] = deviations[2]
+  local noise = pixels.each(deviations:maximum(deviations[2])) / precision
   local seen = shot.surface
-  local clear = (residual:abs() - margins.CLEAR * pixels.each(deviations) / precision):maximum(0)
+  local clear = (residual:abs() - margins.CLEAR * noise):maximum(0)
   local strength = pixels.mix((1 / shot.timing.times):reshape { 1, count }, clear)[1]
   local stack =
     tl.concat { residual, backdrop.doubt, tl.stack { backdrop.wall, precision, seen.bright } }
@@ -94,7 +97,7 @@ function depth.reflectors(shot, backdrop, labels)
   -- A core keeps off dark marks, such as the head of a fastener in a delamination, if it can.
   local regions = core.defect_curves(stack, labels, strength)
   local dark = seen.marks - seen.bright
-  local unmarked = labels * (1 - core.dilate(dark, 1))
+  local unmarked = labels * (1 - dark)
   local apart = dark:any() and core.defect_curves(stack, unmarked, strength) or {}
   for _, region in ipairs(table.move(apart, 1, #apart, #regions + 1, regions)) do
     local means = region.core

@@ -30,11 +30,11 @@ function half_space.rise(heating, times)
   if heating.kind == "flash" then
     return 1 / times:sqrt()
   end
-  local rise = core.zeros(times:shape(), "float64")
-  for frame, time in ipairs(times) do
+  local rise = {}
+  for frame, time in ipairs(times:totable()) do
     rise[frame] = rise_at(heating, time)
   end
-  return rise
+  return core.from_table(rise, "float64")
 end
 
 ---Fits curve = start + gain x rise to the first frames. More frames average the noise down, until
@@ -45,8 +45,9 @@ end
 function half_space.starting_temperature(rise, curve)
   local mean_x, mean_y, xx, xy, yy = 0, 0, 0, 0, 0
   local least_variance, best, coolest = math.huge, nil, curve:min()
-  for count, x in ipairs(rise) do
-    local y = curve[count]
+  local values = curve:totable()
+  for count, x in ipairs(rise:totable()) do
+    local y = values[count]
     local dx, dy = x - mean_x, y - mean_y -- Welford's updates of the centred sums
     mean_x, mean_y = mean_x + dx / count, mean_y + dy / count
     xx, xy, yy = xx + dx * (x - mean_x), xy + dx * (y - mean_y), yy + dy * (y - mean_y)

@@ -78,17 +78,23 @@ end
 ---A log-normal prior, of which one deviation is this factor.
 ---@param expected number
 ---@param factor number
----@param least number
----@param most number
+---@param most? number
 ---@return tl.Prior
-function layers.within_factor(expected, factor, least, most)
+function layers.within_factor(expected, factor, most)
   return {
     expected = math.log(expected),
     spread = math.log(factor),
-    least = math.log(least),
-    most = math.log(math.max(least, most)),
+    least = -math.huge,
+    most = math.log(most or math.huge),
     logarithmic = true,
   }
+end
+
+---A prior that only keeps a fit from straying where the curve says nothing.
+---@param expected number
+---@return tl.Prior
+function layers.unknown(expected)
+  return layers.within_factor(expected, 20)
 end
 
 ---The best of the fits that begin at each start.

@@ -8,7 +8,8 @@ local plate = {}
 -- by the second share, since it feels the lamp's own course, and the later ones ever less.
 local MODEL_ERROR, EARLY_ERROR = 0.003, 0.05
 
--- A further layer is taken if it lowers the sum of squares by this much.
+-- Paint is taken if it lowers the sum of squares by this much. Any other layer is rarer, and must
+-- do twice as well.
 local WORTH_A_LAYER = 20
 
 -- The effusivity of paint over that of a laminate.
@@ -45,42 +46,71 @@ function plate.half_space(timing, sound)
   return layers.with(sound, { wall = wall, resistance = 0 })
 end
 
----The bare plate, the coated one, and the one with a resistance all over, as starts and priors.
+---@alias tl.Hypothesis { starts: tl.Layers[], priors: table<string, tl.Prior>, kind: string }
+
+---The bare plate, the one with a resistance all over, and the coated one.
 ---@param timing tl.Timing
 ---@param base tl.Layers
 ---@param priors table<string, tl.Prior>
 ---@param known tl.PlatePriors
----@return { starts: tl.Layers[], priors: table<string, tl.Prior>, layers: integer }[]
+---@return tl.Hypothesis[]
 local function hypotheses(timing, base, priors, known)
   local first, last = math.sqrt(timing.mean_ages[1]), math.sqrt(timing.ages[#timing.ages])
   local paint = PAINT_EFFUSIVITY / (known.effusivity or 1)
   local coating = {
-    coating = known.coating and layers.within_factor(known.coating, 1.2, 1e-9, 1e9)
-      or layers.within_factor(first, 3, first / 10, last / 4),
-    coating_effusivity = layers.within_factor(paint, known.coating and 1.3 or 2, 1e-3, 3),
+    coating = known.coating and layers.within_factor(known.coating, 1.2)
+      or layers.within_factor(first, 3, last / 4),
+    coating_effusivity = layers.within_factor(paint, known.coating and 1.3 or 2),
   }
   local coated = { coating = known.coating or first, coating_effusivity = paint }
   if known.coating then
     base, priors = layers.with(base, coated), layers.with(priors, coating)
   end
-  priors = layers.with(priors, { wall = layers.within_factor(last, 20, first / 4, base.wall) })
+  priors = layers.with(priors, { wall = layers.unknown(last) })
   local buried = layers.with(priors, {
-    depth = layers.within_factor(last / 2, 20, 1.5 * first, last),
-    resistance = layers.within_factor(1, 20, 1e-3, 1e3),
+    depth = layers.unknown(last / 2),
+    resistance = layers.unknown(1),
   })
   local found = {
-    { starts = {}, priors = priors, layers = 0 },
-    { starts = {}, priors = buried, layers = 2 }, -- paint, which is commoner, can look like it
-    not known.coating and { starts = {}, priors = layers.with(priors, coating), layers = 1 } or nil,
+    { starts = {}, priors = priors, kind = "bare" },
+    { starts = {}, priors = buried, kind = "buried" },
+    not known.coating and { starts = {}, priors = layers.with(priors, coating), kind = "coated" }
+      or nil,
   }
-  for _, share in ipairs { 0.15, 0.4, 1, 2 } do
+  for _, share in ipairs { 0.15, 0.4, 1 } do
     local start = layers.with(base, { wall = share * last })
     table.insert(found[1].starts, start)
-    local gap = { depth = share * last / 2, resistance = 1, wall = (share + 0.5) * last }
+    local gap = { depth = share * last / 2, resistance = 1, wall = 2 * last }
     table.insert(found[2].starts, layers.with(start, gap))
     table.insert(found[3] and found[3].starts or {}, layers.with(start, coated))
   end
   return found
+end
+
+---The cheapest fit, where a further layer has its price. A coating that is like the plate only
+---stands in for some of its thickness, so it is not taken; but it can explain a buried layer away.
+---@param timing tl.Timing
+---@param measured { curve: tl.Tensor, errors: tl.Tensor }
+---@param candidates tl.Hypothesis[]
+---@return tl.LayerFit
+---@return boolean is_buried whether nothing explains the curve as well as a buried layer
+local function choose(timing, measured, candidates)
+  local best, least, least_sham = nil, math.huge, math.huge
+  for _, hypothesis in ipairs(candidates) do
+    if not best or least > WORTH_A_LAYER then
+      local fit = layers.fit(timing, measured, hypothesis.starts, hypothesis.priors)
+      local is_coated, effusivity = hypothesis.kind == "coated", fit.plate.coating_effusivity
+      local is_paint = is_coated and effusivity < 1
+      local cost = fit.cost
+        + WORTH_A_LAYER * (hypothesis.kind == "bare" and 0 or is_paint and 1 or 2)
+      if is_coated and math.abs(math.log(effusivity, PAINT_EFFUSIVITY)) < 1 / 2 then
+        least_sham = cost
+      elseif not best or cost < least then
+        best, least = fit, cost
+      end
+    end
+  end
+  return best, best.plate.resistance > 0 and least < least_sham
 end
 
 ---@param timing tl.Timing
@@ -104,32 +134,20 @@ function plate.fit(timing, curve, known, how)
   local shares = (
     MODEL_ERROR ^ 2
     + (EARLY_ERROR * timing.earliness ^ 2) ^ 2
-    + ((how.unevenness + MODEL_ERROR) * times / times[#times]) ^ 2
+    + (how.unevenness * times / times[#times]) ^ 2
   ):sqrt()
   local size = curve:maximum(ideal)
   local measured = { curve = curve, errors = shares * size }
   local gain = 1 / timing.half_space[1]
   local base = plate.half_space(timing, { wall = 0, gain = gain, loss = known.loss })
   local priors = {
-    gain = layers.within_factor(gain, 20, gain / 1e3, gain * 1e3),
+    gain = layers.unknown(gain),
     skew = layers.about(0, EARLY_ERROR),
     loss = layers.about(known.loss, known.loss * (how.lossy and 5 or 0.7), 0),
     baseline = how.baseline and layers.about(0, 1) or nil,
   }
 
-  local best, least
-  for index, hypothesis in ipairs(hypotheses(timing, base, priors, known)) do
-    if index == 1 or best.cost > WORTH_A_LAYER then
-      local fit = layers.fit(timing, measured, hypothesis.starts, hypothesis.priors)
-      local cost = fit.cost + hypothesis.layers * WORTH_A_LAYER
-      -- A coating that is like the plate only stands in for some of the plate's thickness.
-      local is_sham = hypothesis.layers == 1
-        and math.abs(math.log(fit.plate.coating_effusivity)) < -math.log(PAINT_EFFUSIVITY) / 2
-      if index == 1 or (cost < least and not is_sham) then
-        best, least = fit, cost
-      end
-    end
-  end
+  local best, is_buried = choose(timing, measured, hypotheses(timing, base, priors, known))
   local fitted = best.plate
   local rise = fitted.gain * layers.curves(timing, { fitted })[1]
   local model = rise * (1 + fitted.skew * timing.earliness) + fitted.baseline
@@ -138,7 +156,8 @@ function plate.fit(timing, curve, known, how)
   local trust = 1 / (1 + (how.unevenness * times / times[#times] / MODEL_ERROR) ^ 2)
   best.distortion = 1 + trust * ((curve - fitted.baseline) / rise - 1)
   local unbroken = layers.with(fitted, { resistance = 0 })
-  best.layered = fitted.wall > DEEP_BEHIND * fitted.depth
+  best.layered = is_buried
+    and fitted.wall > DEEP_BEHIND * fitted.depth
     and layers.ratios(timing, { fitted }, unbroken):max()
       > 1 + CLEAR_REFLECTOR * (how.lossy and 3 or 1)
   best.misfit = math.sqrt(beyond:mean())

@@ -18,15 +18,14 @@ local VAGUE = 0.25
 -- A depth must take this many times the first frame's time to show.
 local FIRST_FRAMES = 2.5
 
--- Effusivities over the plate's: none for a gap, about that of a plastic, or more than 1.
-local INSULATING = { false, layers.within_factor(0.65, 1.12, 0.1, 0.95) }
-local CONDUCTING = { layers.within_factor(2.5, 2, 1.05, 50) }
+-- Effusivities over the plate's: none for a gap, that of a plastic, or more than 1. In CFRP, PTFE
+-- has 0.77 and resin 0.59.
+local INSULATING = { false, layers.within_factor(0.72, 1.12) }
+local CONDUCTING = { layers.unknown(2) }
 
--- A map tries these resistances, over that of the plate above, and effusivities; and depths that go
--- up by this factor.
+-- A map tries these resistances, over that of the plate above, and effusivities.
 local MAPPED_LAYERS =
   { { 0.15, 0 }, { 0.3, 0 }, { 0.6, 0 }, { 1.5, 0 }, { 5, 0 }, { 100, 0 }, { 1, 2 } }
-local MAPPED_STEP = 1.04
 
 -- Most damage is a gap, so an insert must fit better by this much in the sum of squares. The same
 -- difference makes one kind of layer e times as likely as another.
@@ -78,29 +77,26 @@ function reflector.fit(shot, measured)
   -- The time in which heat from the rim has spread to the middle, and so escapes round the layer.
   local escape = measured.radius_px ^ 2 / (4 * walls.BLUR_SHARE ^ 2 * shot.spreading.rate) / 2
   local priors = {
-    gain = layers.about(1, 0.1),
-    depth = layers.within_factor(guess, 20, first / 4, measured.wall),
-    resistance = layers.within_factor(guess, 20, guess / 1e3, guess * 1e3),
-    escape = layers.within_factor(escape, 3, escape / 30, escape * 30),
+    gain = layers.unknown(1),
+    depth = layers.unknown(guess),
+    resistance = layers.unknown(guess),
+    escape = layers.within_factor(escape, 3),
   }
   local fits, best = {}, nil
   for index, effusivity in ipairs(found.conducting and CONDUCTING or INSULATING) do
-    local starts = {}
-    for start, share in ipairs { 0.5, 1.2 } do
-      starts[start] = layers.with(shot.fit.plate, {
-        relative = true,
-        gain = 1,
-        skew = 0,
-        baseline = 0,
-        wall = measured.wall,
-        escape = escape,
-        depth = share * guess,
-        resistance = share * guess,
-        effusivity = effusivity and math.exp(effusivity.expected) or 0,
-      })
-    end
+    local start = layers.with(shot.fit.plate, {
+      relative = true,
+      gain = 1,
+      skew = 0,
+      baseline = 0,
+      wall = measured.wall,
+      escape = escape,
+      depth = guess,
+      resistance = guess,
+      effusivity = effusivity and math.exp(effusivity.expected) or 0,
+    })
     priors.effusivity = effusivity or nil
-    fits[index] = layers.fit(timing, data, starts, priors)
+    fits[index] = layers.fit(timing, data, { start }, priors)
     best = best and best.cost <= fits[index].cost + FAVOUR and best or fits[index]
   end
 
@@ -132,9 +128,9 @@ function reflector.map(shot, sound, mask)
   local shallowest = math.sqrt(FIRST_FRAMES * shot.curves.times[1])
   local deepest = walls.reach(shot.table, margins.LEAST_CONTRAST)
   -- What is too shallow is tried too, or it would pass for something deeper.
-  local last_step = math.max(0, math.log(deepest / shallowest, MAPPED_STEP) // 1)
-  for step = -math.log(FIRST_FRAMES, MAPPED_STEP) // 1, last_step do
-    local depth = shallowest * MAPPED_STEP ^ step
+  local last_step = math.max(0, math.log(deepest / shallowest, walls.STEP) // 1)
+  for step = -math.log(FIRST_FRAMES, walls.STEP) // 1, last_step do
+    local depth = shallowest * walls.STEP ^ step
     for _, layer in ipairs(MAPPED_LAYERS) do
       plates[#plates + 1] =
         layers.with(deep, { depth = depth, resistance = layer[1] * depth, effusivity = layer[2] })

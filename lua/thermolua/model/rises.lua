@@ -10,11 +10,8 @@ local units = require "thermolua.model.units"
 
 local rises = { LEAST_FRAMES = 8 }
 
--- An image has glare if this share of it is a pattern that is gone later. That is waited out for
--- at most the second share of the recording.
-local GLARE, SETTLING = 0.003, 0.05
--- Each further try begins this many times as late as the last.
-local LATER = 1.4
+-- An image has glare if this share of it is a pattern that is gone later.
+local GLARE = 0.003
 
 ---@class tl.Rises
 ---@field curves tl.Cooling the frames that are used
@@ -84,7 +81,7 @@ end
 ---@return tl.Rises? rises nil if the frames are no rise above a starting temperature
 function rises.of(seq, curves, given, mask)
   local heating, times = curves.excitation, curves.times
-  local latest = math.min(SETTLING * times[#times], times[#times - rises.LEAST_FRAMES + 1])
+  local latest = math.min(spans.FIRST_SHARE * times[#times], times[#times - rises.LEAST_FRAMES + 1])
   local lit = heating.kind == "flash" and 0 or heating.kind == "pulse" and heating.duration_s
   local is_flash = lit and 4 * lit < latest -- A pulse so brief is a long flash.
   if is_flash then
@@ -95,7 +92,8 @@ function rises.of(seq, curves, given, mask)
     return found and is_flash and found.texture.passing > GLARE
   end
   while found and has_glare() and found.timing.times[2] < latest do
-    local start = math.min(LATER * found.timing.times[1], latest / 1.001) -- so that frame is kept
+    -- Each try begins a span later, and before the latest frame, so that this one is kept.
+    local start = math.min(spans.GROWTH * found.timing.times[1], latest / 1.001)
     cooling.keep_after(curves, start, 1, "the glare")
     found, waited = from_frames(seq, curves, given, mask), true
   end

@@ -6,11 +6,15 @@ local pixels = require "thermolua.image.pixels"
 local spans = {}
 
 -- Each span ends this many times as late as the one before, within these bounds on their number.
-local GROWTH, LEAST_SPANS, MOST_SPANS = 1.4, 5, 18
+spans.GROWTH = 1.4
+local LEAST_SPANS, MOST_SPANS = 5, 18
 
 -- The first span is the picture of the surface by which the others are divided. It goes on until
--- its signal is this many times its noise, or for at most this share of the frames.
-local FIRST_SNR, LONGEST_FIRST = 40, 0.05
+-- its signal is this many times its noise.
+local FIRST_SNR = 40
+
+-- At most this share of a recording is spent on getting that picture.
+spans.FIRST_SHARE = 0.05
 
 ---How the model's response becomes one value for each span.
 ---@class tl.Timing
@@ -26,8 +30,8 @@ local FIRST_SNR, LONGEST_FIRST = 40, 0.05
 ---@return integer
 local function end_of_first(curves)
   local frames, everywhere = curves.frames, pixels.constant(curves.frames, 1)
-  local longest = math.floor(LONGEST_FIRST * #frames)
-  if not curves.baseline_known or longest < 2 then
+  local longest = math.floor(spans.FIRST_SHARE * #frames)
+  if not curves.baseline_known then
     return 1
   end
   local function finite(image)
@@ -49,11 +53,13 @@ end
 function spans.choose(curves)
   local times = curves.times
   local ends =
-    { math.max(end_of_first(curves), math.floor(times:le(times[1] * GROWTH ^ 0.5):sum())) }
+    { math.max(end_of_first(curves), math.floor(times:le(times[1] * spans.GROWTH ^ 0.5):sum())) }
   ends[1] = math.min(ends[1], #times // 2)
   local ratio = times[#times] / times[ends[1]]
-  local steps = math.max(LEAST_SPANS, math.min(math.ceil(math.log(ratio, GROWTH)) + 1, MOST_SPANS))
-    - 1
+  local steps = math.max(
+    LEAST_SPANS,
+    math.min(math.ceil(math.log(ratio, spans.GROWTH)) + 1, MOST_SPANS)
+  ) - 1
   for step = 1, steps do
     local last = step < steps and times:le(times[ends[1]] * ratio ^ (step / steps)):sum() or #times
     ends[#ends + 1] = ends[#ends] < #times and math.max(math.floor(last), ends[#ends] + 1) or nil
@@ -77,10 +83,15 @@ end
 ---@param ends integer[]
 ---@return tl.Timing
 function spans.timing(curves, ends)
-  local times = core.zeros({ #ends }, "float64")
+  local each, middles = curves.times:totable(), {}
   for span, last in ipairs(ends) do
-    times[span] = curves.times:slice(1, (ends[span - 1] or 0) + 1, last):mean()
+    local before, sum = ends[span - 1] or 0, 0
+    for frame = before + 1, last do
+      sum = sum + each[frame]
+    end
+    middles[span] = sum / (last - before)
   end
+  local times = core.from_table(middles, "float64")
   local weights, ages =
     core.span_weights(curves.excitation, curves.times, core.from_table(ends, "float64"))
   local half_space = weights:sum(2)

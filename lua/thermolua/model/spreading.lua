@@ -46,7 +46,7 @@ local function fit_shares(sums)
   local determinant = sums.ss * sums.ll - sums.sl ^ 2
   local a = (sums.ms * sums.ll - sums.ml * sums.sl) / determinant
   local b = (sums.ml * sums.ss - sums.ms * sums.sl) / determinant
-  if not (determinant > 1e-6 * sums.ss * sums.ll and b >= 0) then
+  if b < 0 then
     a, b = math.max(sums.ms / sums.ss, 0), 0
   elseif a < 0 then
     a, b = 0, math.max(sums.ml / sums.ll, 0)

@@ -15,7 +15,9 @@ walls.CONTRAST = 0.15
 -- share of how far heat has spread in all.
 walls.BLUR_SHARE = 0.6
 
-local STEP = 1.03 -- from one wall of the table to the next
+-- The lengths in a table of curves go up by this factor.
+local STEP = 1.03
+walls.STEP = STEP
 
 ---@class tl.WallTable
 ---@field curves tl.Tensor [walls, spans], over the curve of a half-space; the thinnest first

@@ -35,6 +35,7 @@ typedef struct {
     tl_tile_fit *fits, *other_fits;       /* [tiles] */
     double likeness;                      /* of the latest frame to the reference */
     double noise;                         /* the variance of the latest frame's white noise */
+    double overshoot;                     /* how many times too long a fit's steps have been */
 } tracker;
 
 static double sigma_of(int blur) {
@@ -213,6 +214,14 @@ static tl_status search_widely(tracker *t, tl_matrix32 frame, tl_frame_shift *sh
     return TL_OK;
 }
 
+/* Where a fine texture lasts beside a coarse one that spreads, the frame is sharper than the
+ * blurred reference. The fit's steps are then too long, and may swing ever wider. The secant method
+ * tells by how much, from the shift that seemed to be left before a step and after it. */
+static double overshoot_of(tl_frame_shift step, tl_frame_shift before, tl_frame_shift after) {
+    const double gained = (before.x - after.x) * step.x + (before.y - after.y) * step.y;
+    return fmax(gained / (step.x * step.x + step.y * step.y), 1);
+}
+
 /* shift: the expected one on entry. follows: whether the latest frame was the one before. */
 static tl_status measure_frame(tracker *t, tl_matrix32 frame, bool follows, tl_frame_shift *shift) {
     const float *moved;
@@ -223,10 +232,15 @@ static tl_status measure_frame(tracker *t, tl_matrix32 frame, bool follows, tl_f
         TL_TRY(fit_shifted(t, frame, *shift, &moved));
     }
     TL_TRY(widen_blur(t, moved));
+    tl_frame_shift before = {0}, step = {0};
     for (int round = 1;; round++) {
         t->likeness = likeness(t);
         const tl_frame_shift rest = common_shift(t);
-        *shift = (tl_frame_shift){shift->x + rest.x, shift->y + rest.y, rest.x_variance,
+        if (round > 1)
+            t->overshoot = overshoot_of(step, before, rest);
+        before = rest;
+        step = (tl_frame_shift){.x = rest.x / t->overshoot, .y = rest.y / t->overshoot};
+        *shift = (tl_frame_shift){shift->x + step.x, shift->y + step.y, rest.x_variance,
                                   rest.y_variance};
         const double limit = SETTLED_PX * SETTLED_PX + rest.x_variance + rest.y_variance;
         if (round == MOST_ROUNDS || rest.x * rest.x + rest.y * rest.y < 2 * limit)
@@ -265,6 +279,7 @@ tl_status tl_measure_motion(tl_context *ctx, tl_stack stack, size_t reference,
                  .moved = {moved, stack.rows, stack.cols},
                  .measured = measured,
                  .tiling = tiling,
+                 .overshoot = 1,
                  .fits = fits,
                  .other_fits = fits + tiling.count};
     tl_frame_shift expected = {0, 0, INFINITY, INFINITY};

@@ -108,6 +108,9 @@ describe("the filters", function()
 end)
 
 describe("a weighed residual", function()
+  -- Of noise against a background that is not fitted again, whose variance counts 1.5 times.
+  local FOLLOWED = 1 / math.sqrt(1.5)
+
   local function weighed(images, more, sigma_px, trust, finest)
     local trial = trial_of(images, more)
     local found =
@@ -127,15 +130,15 @@ describe("a weighed residual", function()
   it("has the same noise where pixels are less precise", function()
     local dim = box(1, 1, 20, 48)
     local channels = weighed(noise(4) * (1 + 3 * dim), { precision = 1 / (1 + 3 * dim) }).channels
-    assert.near(1, channels:select(box(1, 1, 16, 48)):std(), 0.15)
-    assert.near(1, channels:select(box(26, 1, 38, 48)):std(), 0.15)
+    assert.near(FOLLOWED, channels:select(box(1, 1, 16, 48)):std(), 0.15)
+    assert.near(FOLLOWED, channels:select(box(26, 1, 38, 48)):std(), 0.15)
   end)
 
   it("counts noise with a heavy tail as larger, and with a light one as no smaller", function()
     local spiky = noise(1) * (1 + 30 * noise(1, 2):gt(2.7))
-    assert.is_true(weighed(spiky).channels:std() < 0.85)
+    assert.is_true(weighed(spiky).channels:std() < 0.85 * FOLLOWED)
     local waves = (tl.arange(64) / 3):sin():to "float32" * tl.stack { WHOLE }
-    assert.near(1, weighed(waves).channels:std(), 0.08)
+    assert.near(FOLLOWED, weighed(waves).channels:std(), 0.08)
   end)
 
   it("adds the doubt to the noise, half as each image's own and half as shared", function()

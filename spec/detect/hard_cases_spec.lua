@@ -59,6 +59,11 @@ describe("a mottled panel with structure #slow", function()
     local found = parts.detect(seq)
     parts.assert_finds(found, truth.labels, 0.75)
     assert.equal(2, #found.zones)
+    assert.near(2, found.defects[2].depth_mm, 0.1)
+  end)
+
+  it("passes where it is sound", function()
+    parts.assert_passes(parts.detect((tl.simulate { preset = "drops", seed = 4, defects = {} })))
   end)
 end)
 

@@ -85,6 +85,14 @@ describe("the shift of one frame", function()
     assert.is_true(x_variance > 0.01 ^ 2)
   end)
 
+  it("does not swing off where a fine texture lasts while a coarse one spreads", function()
+    local fine = tl.randn({ ROWS, COLS }, { seed = 5 })
+    local coarse = 10 * tl.image.blur(tl.randn({ ROWS, COLS }, { seed = 6 }), 2)
+    local later = tl.image.shift(fine + tl.image.blur(coarse, 4), 0.2, 0, { border = "nearest" })
+    local pair = tl.stack { fine + coarse, later }
+    assert.near(0.2, core.measure_motion(pair, 1, { 2 }, { 2 }, tl.ones { ROWS, COLS })[1][1], 0.1)
+  end)
+
   it("is unknown in noise, and in another picture", function()
     for seed = 10, 19 do
       local noise = tl.randn({ ROWS, COLS }, { seed = seed })

@@ -6,6 +6,10 @@ local tl = require("thermolua.api").public
 
 local weighing = {}
 
+-- A background that follows the structure takes in the grain of some images and not of others, so
+-- what they share no longer cancels. Each is granted this share of its variance again, as its own.
+local FOLLOWED = 0.5
+
 ---@class tl.Weighed
 ---@field sigma_px number
 ---@field covariance tl.Tensor of the noise, where the precision is 1
@@ -80,7 +84,8 @@ function weighing.at_scale(trial, found, calm, sigma_px)
     covariance = (samples * covariance + lacking * white) / (samples + lacking)
     samples = samples + lacking
   end
-  local filters = weighing.filters(covariance, trial.least_noise, trial.templates)
+  local apart = trial.refit and 1 or 1 + FOLLOWED * tl.eye(#covariance)
+  local filters = weighing.filters(covariance * apart, trial.least_noise, trial.templates)
   local variances = tail_of(trial, filters:to("float32"):matmul(noise)) / (precision * precision)
   -- The filters and the stripes were fitted to the sound area, and so took in some of its noise. A
   -- pixel that has been left out of it would else seem to stand out further than it did before.

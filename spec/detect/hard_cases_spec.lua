@@ -76,6 +76,16 @@ describe("a place that is not as thick as it should be", function()
   end)
 end)
 
+describe("an image of thickness_mm that says nothing of most of the part", function()
+  it("gives the diffusivity where it is known, or leaves that to the material", function()
+    local seq = parts.shoot {}
+    for _, known in ipairs { box(1, 1, 24, 48), box(1, 1, 1, 1) } do
+      local found = tl.detect(seq, { material = "cfrp", thickness_mm = 2 * known })
+      assert.near(0.5, found.info.diffusivity, 0.03)
+    end
+  end)
+end)
+
 describe("a corner of the frame", function()
   it("is in far more doubt than an edge", function()
     local shot = shots.explain(parts.shoot({}):prepare(), { diffusivity = parts.DIFFUSIVITY })

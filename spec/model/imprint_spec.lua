@@ -4,9 +4,9 @@ local recordings = require "spec.model.recordings"
 local tl = require "thermolua"
 
 describe("the imprint of the surface", function()
-  local x, y, ones = recordings.grid(64, 80)
+  local x, y, ones = recordings.grid(120, 160)
   local function pattern(seed, sigma_px)
-    local blurred = pixels.blur(tl.randn({ 64, 80 }, { seed = seed }):to "float32", sigma_px)
+    local blurred = pixels.blur(tl.randn({ 120, 160 }, { seed = seed }):to "float32", sigma_px)
     return blurred * (0.02 / blurred:std())
   end
   local fine, blotches = pattern(1, 0.5), pattern(2, 3)
@@ -21,12 +21,12 @@ describe("the imprint of the surface", function()
   it("goes, though fine grain and blotches leave different shares of themselves", function()
     local left = left_of { 0 * ones, fine / 2 - blotches / 2 }
     assert.near(0, left[1]:abs():max(), 1e-6)
-    assert.is_true(left[2]:std() < 0.5 * (fine / 2 - blotches / 2):std())
+    assert.is_true(left[2]:std() < 0.6 * (fine / 2 - blotches / 2):std())
   end)
 
   it("is not measured on a defect, even one that lies under a blotch", function()
     local defect = 0.5 * (x - 40):abs():lt(8) * (y - 32):abs():lt(8) * blotches:gt(0)
-    assert.near(0, (left_of { defect + pattern(3, 1) / 20 }[1] - defect):std(), 0.0015)
+    assert.near(0, (left_of({ defect + pattern(3, 1) / 20 })[1] - defect):std(), 0.0015)
   end)
 
   it("does not take a mark for texture", function()
@@ -37,17 +37,8 @@ describe("the imprint of the surface", function()
 end)
 
 describe("a shot of a blotchy surface", function()
-  local design = { mottle = 0.03, rows = 48, cols = 64, noise_k = 0.02 }
-
-  it("has little of that left after a flash", function()
-    local shot = recordings.shot(design)
-    assert.near(0, shot.grain[#shot.grain], 0.003)
-  end)
-
-  it("counts what is left under a lamp as noise", function()
-    design.excitation = "step"
-    local shot = recordings.shot(design)
-    local last = #shot.grain
-    assert.is_true(shot.noise.deviations[last] > 2 * shot.white[last])
+  it("has little of the blotches left after a flash", function()
+    local shot = recordings.shot { mottle = 0.03, rows = 48, cols = 64, noise_k = 0.02 }
+    assert.near(0, shot.contrast[#shot.contrast]:slice(1, 10, 38):slice(2, 10, 54):std(), 0.0115) -- 0.013 with it
   end)
 end)

@@ -90,7 +90,7 @@ end
 ---A disbond that runs all along a flange is bridged from the skin beside it, and yet ends cooler
 ---than that. Damage only holds heat back, so it lies over the thickest zone that it borders on.
 ---@param shot tl.Shot
----@param damaged tl.Tensor
+---@param damaged tl.Tensor the mask of the damage that is as long as structure
 ---@param contrast tl.Tensor of the sound part, as bridged
 ---@param wall tl.Tensor likewise
 ---@return tl.Tensor contrast
@@ -164,7 +164,8 @@ function structure.find(shot, damaged, pad_ups)
   contrast = contrast + pixels.each(core.frame_spreads(cut_off, quiet))
   -- Round damage the bridge is a guess, but one thing is sure: a halo is not cool.
   contrast = core.where(1 - clear - damaged, contrast:minimum(shot.contrast), contrast)
-  contrast, wall = under_disbonds(shot, damaged, contrast, wall)
+  local long_damage = core.open_by_extent(images.stacked(damaged), part, length)[1]
+  contrast, wall = under_disbonds(shot, long_damage, contrast, wall)
   local expected = walls.predict(shot.table, wall, shot.sigmas, part)
   local levelling = images.map((expected - level(expected, anchors)):abs(), core.dilate, 3)
   local variance = shot.doubt ^ 2

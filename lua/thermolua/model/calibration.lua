@@ -64,7 +64,11 @@ local function from_back_wall(shot, given)
   end
   local thickness_mm = given.thickness_mm
   if type(thickness_mm) ~= "number" then
-    thickness_mm = pixels.spread(thickness_mm, shot.ordinary)
+    local drawn = shot.ordinary * thickness_mm:gt(0)
+    if not drawn:any() then
+      return nil, REASONS.no_diffusivity
+    end
+    thickness_mm = pixels.spread(thickness_mm, drawn)
   end
   local below_mm = thickness_mm - units.coating_mm(shot.fit.plate, given)
   if below_mm <= 0 then

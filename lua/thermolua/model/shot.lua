@@ -40,9 +40,7 @@ shots.REASONS = {
 ---@field sure tl.Tensor the mask of where marks leave little doubt
 ---@field sigmas tl.Tensor [spans], how far heat has spread sideways, in pixels
 ---@field contrast tl.Tensor [spans, rows, cols], the logarithm of the rise over a half-space's
----@field white tl.Tensor [spans], how much the contrast scatters by the noise of single pixels
----@field grain tl.Tensor [spans], how much it scatters over a few pixels
----@field noise tl.PixelNoise of the contrast: the greater of those
+---@field noise tl.PixelNoise of the contrast
 ---@field doubt tl.Tensor of the contrast's shape: how far the model may be off, as a deviation
 ---@field fit tl.PlateFit of the most ordinary pixels
 ---@field ordinary tl.Tensor their mask
@@ -105,17 +103,6 @@ local function lasting_rounding(step, noise_in_frame, levels)
   local swept = levels:diff():abs()
   swept = tl.concat { swept, swept:slice(1, #swept, #swept) }
   return lasting / (math.pi * swept / step):maximum(1) / levels
-end
-
----Neighbours do not differ by a weave, nor by the first image's noise once that has spread. So the
----noise is measured again at the scale of the grain.
----@param shot tl.Shot its noise is still that of single pixels; it gains `white` and `grain`
----@param ratios tl.Tensor smoothed
-local function add_grain(shot, ratios)
-  local detail = ratios - pixels.blur(ratios, margins.GRAIN_PX, shot.part)
-  shot.white = shot.noise.deviations / (2 * math.sqrt(math.pi) * margins.SMOOTH_PX)
-  shot.grain = select(2, core.frame_spreads(detail * shot.noise.precision, shot.sure))
-  shot.noise.deviations = shot.white:maximum(shot.grain)
 end
 
 ---The pixels that lie furthest from any change, and of those the ones of the commonest state.
@@ -194,8 +181,8 @@ function shots.explain(seq, given, mask, sound)
     local rounding = pixels.each(lasting_rounding(step, in_frame, levels)) / brightness
     shot.doubt = (shot.doubt ^ 2 + rounding ^ 2):sqrt()
   end
+  shot.noise.deviations = shot.noise.deviations / (2 * math.sqrt(math.pi) * smooth_px)
   ratios = core.where(part, pixels.blur(ratios, smooth_px, part), 1):clamp(1e-2, 1e2)
-  add_grain(shot, ratios)
 
   sound = pixels.or_else(shot.sure * (sound or 1), shot.sure)
   if not read_walls(shot, ratios, levels, units.plate_priors(given, curves.timed), sound) then

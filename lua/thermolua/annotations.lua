@@ -450,6 +450,8 @@ function tl.image.shift(images, x_px, y_px, options) end
 
 ---@class tl.InspectOptions
 ---@field out string # the folder to write into; it is made if need be
+---@field criteria? string|{ max_length_mm?: number, max_area_mm2?: number, min_spacing_mm?: number, specification?: string } # the customer's limits, or a file of them; without any there is no verdict
+---@field identity? string|{ part?: string, serial?: string, inspector?: string, qualification?: string, procedure?: string, equipment?: string, place?: string, date?: string, datum?: string, datum_x?: number, datum_y?: number } # the part, the inspector, the datum and so on, or a file of them
 ---@field labels? tl.Tensor # known defects, to score the found ones against
 ---@field metadata? table # more to record, as in { part = "A-17" }
 ---@field overwrite? boolean # replace files that thermolua did not write, and another recording's results (default false)
@@ -1199,6 +1201,13 @@ function tl.read_labels(path, options) end
 ---@return tl.Table # the table; a figure that was not finite is nil
 function tl.read_table(path) end
 
+---Applies an inspector's decisions to an inspection, and rewrites its report.
+---@param folder string # what tl.inspect wrote
+---@param decisions? string|{ reviewer: string, decisions: table, saved?: string } # the file that review.html saved, or its fields; by default the folder's review.json
+---@return tl.Inspection # what result.json now holds
+---@return string? # the folder to which earlier results were moved, if they were
+function tl.review(folder, decisions) end
+
 ---Writes a tensor as .npy, .tif, .csv or .mat, with every digit.
 ---@param path string # its ending picks the format
 ---@param t tl.Tensor # for CSV, a vector or a matrix
@@ -1677,7 +1686,15 @@ function health:findings() end
 
 ---What tl.inspect found, and how. It holds only what result.json does.
 ---@class tl.Inspection
----@field defects tl.Defect[] # as from tl.detect, with lists in place of tensors
+---@field verdict tl.Verdict? # "accept", "reject" or "inconclusive"; nil without criteria
+---@field reasons string[]? # why the part is not accepted
+---@field criteria tl.Criteria? # as given
+---@field identity tl.Identity? # as given
+---@field defects tl.JudgedDefect[] # as from tl.detect, with lists in place of tensors and with verdicts; after a review, those that stand
+---@field review tl.Review? # the decisions that tl.review applied
+---@field automatic tl.Automatic? # the defects and the verdict before that review
+---@field pixel_mm number? # the side of a pixel
+---@field fingerprints tl.Fingerprints? # by which a review is known to be of this inspection
 ---@field zones tl.Zone[]? # as from tl.detect; version 1 of the format has none
 ---@field features tl.Feature[]? # likewise
 ---@field excitation tl.Excitation? # the heating, unless the frames were taken as they are

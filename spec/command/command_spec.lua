@@ -38,6 +38,10 @@ describe("the command", function()
     it("runs the example in the help of " .. name .. " #slow", function()
       local help = succeeds(name .. " --help")
       support.write(folder .. "/job.lua", support.read "examples/batch/job.lua")
+      if name == "review" then
+        tl.inspect(example.plate(), { out = folder .. "/results" })
+        tl.review(folder .. "/results", { reviewer = "Level 2", decisions = {} })
+      end
       succeeds(help:match("\nExample: thermolua (.*)$"):gsub("\n", " "))
     end)
   end

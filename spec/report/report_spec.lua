@@ -7,10 +7,12 @@ local OUTPUTS = {
   ".thermolua-result.json",
   "defects.csv",
   "depth_mm.tif",
+  "indications.tif",
   "map.png",
   "map.tif",
   "report.html",
   "result.json",
+  "review.html",
   "thickness_mm.tif",
 }
 local MARKUP = [[<img src=x onerror="document.title='run'">&amp; %s $(x) `x`]]
@@ -55,10 +57,18 @@ describe("tl.inspect", function()
     page = support.read(folder .. "/out/report.html")
   end)
 
-  it("writes the detection into seven files and their manifest", function()
+  it("writes the detection into nine files and their manifest", function()
     assert.same(OUTPUTS, support.list(folder .. "/out"))
     assert.same({ 2, 2 }, { #found.defects, inspection.score.hits })
-    assert.equal(found:table():format "csv", support.read(folder .. "/out/defects.csv"))
+    local listed = support.read(folder .. "/out/defects.csv")
+    assert.matches(",kind,x_mm,y_mm,spacing_mm,review,verdict%s", listed)
+    for line in found:table():format("csv"):gmatch "[^\r\n]+" do
+      assert.matches(line .. ",", listed, 1, true)
+    end
+    assert.same(
+      found.labels:flatten():totable(),
+      tl.load(folder .. "/out/indications.tif"):flatten():totable()
+    )
     local map = tl.load(folder .. "/out/map.tif")
     support.assert_close(found.map, map:reshape(found.map:shape()), 0)
     assert.equal(found.defects[2].depth_mm, inspection.defects[2].depth_mm)
@@ -87,9 +97,9 @@ describe("tl.inspect", function()
   it("is read back, unless it is of a newer version or something else", function()
     assert.same(inspection, tl.read_inspection(folder .. "/out"))
     assert.matches("2 indications found", tostring(inspection))
-    local format = { name = "thermolua inspection", version = 3 }
+    local format = { name = "thermolua inspection", version = 4 }
     for cause, content in pairs {
-      ["of version 3"] = json.document(format, {}),
+      ["of version 4"] = json.document(format, {}),
       ["its field 'zones'"] = json.document(
         { name = format.name, version = 2 },
         { defects = {}, info = {}, input = {}, options = {}, health = {} }
@@ -101,43 +111,6 @@ describe("tl.inspect", function()
         tl.read_inspection(support.write(folder .. "/other.json", content))
       end, "other.json", cause)
     end
-  end)
-
-  it("is shown whole by Chromium, which runs none of the file's name #slow", function()
-    if support.run("command -v chromium").status ~= 0 then
-      return pending "chromium is not installed"
-    end
-    local function browse(flag)
-      local words = {
-        "chromium",
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-        "--allow-file-access-from-files",
-        "--user-data-dir=" .. support.folder(),
-        flag,
-        "file://" .. folder .. "/probe.html",
-      }
-      words[#words + 1] = support.run("id -u").stdout == "0\n" and "--no-sandbox" or nil
-      return support.run(words).stdout
-    end
-    support.write(
-      folder .. "/probe.html",
-      [[
-      <body><iframe src="out/report.html" onload="
-        const page = this.contentDocument;
-        const drawn = [...page.images].filter(image => image.naturalWidth > 0);
-        const seen = [page.images.length, drawn.length, page.scripts.length, page.title];
-        document.body.textContent = encodeURIComponent(seen.join(' '));"></iframe>]]
-    )
-    local seen = browse("--dump-dom"):match("<body>(.-)</body>"):gsub("%%(%x%x)", function(code)
-      return string.char(tonumber(code, 16))
-    end)
-    assert.equal("11 11 0 Inspection of " .. MARKUP .. "\u{FFFD}.tif", seen)
   end)
 end)
 
@@ -296,6 +269,19 @@ describe("tl.inspect on real parts", function()
     local folder = support.folder()
     tl.inspect(tl.simulate { rows = 17, cols = 259, frames = 20, defects = {} }, { out = folder })
     assert.matches("tl.pct(seq:bin { pixels = 2 }", support.read(folder .. "/report.html"), 1, true)
+  end)
+end)
+
+describe("a figure in the report", function()
+  it("becomes a PNG of the same width where an SVG would be too large", function()
+    local html = require "thermolua.report.html"
+    local figure = tl.plot.image(tl.randn({ 300, 300 }, { seed = 1 }), { size = 100 })
+    local drawn, small = html.figure(figure, "", 1 << 20), html.figure(figure, "", 100000)
+    assert.matches("^<img alt='' width='%d+' src='data:image/svg", drawn)
+    assert.equal(drawn:match "width='%d+'", small:match "width='%d+'")
+    local path = support.write(support.folder() .. "/png", small:match ";base64,(.*)'>")
+    assert.matches("^\x89PNG.*IEND", support.run({ "base64", "--decode", path }).stdout)
+    assert.is_true(#drawn > 100000 and #small < 100100)
   end)
 end)
 

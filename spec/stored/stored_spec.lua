@@ -50,6 +50,25 @@ describe("a stored inspection", function()
   end)
 end)
 
+describe("a stored review", function()
+  local stored
+
+  setup(function()
+    stored = tl.read_inspection "spec/stored/inspection-3.json"
+  end)
+
+  it("is in an inspection of version 3, with its criteria and both verdicts", function()
+    assert.same({ "reject", "inconclusive" }, { stored.automatic.verdict, stored.verdict })
+    assert.same({ 6, "A-17" }, { stored.criteria.max_length_mm, stored.identity.part })
+    assert.same({ "added", 12 }, { stored.defects[1].review, stored.defects[1].area_mm2 })
+  end)
+
+  it("of version 1 applies to that inspection", function()
+    local decisions = require "thermolua.report.review.decisions"
+    assert.same(stored.review, decisions.resolve("spec/stored/review-1.json", stored))
+  end)
+end)
+
 describe("a stored sequence", function()
   it("of version 1 has a flash as its excitation", function()
     local seq = tl.read "spec/stored/sequence-1.tif"

@@ -11,45 +11,57 @@ local tl = api.public
 
 local sections = {}
 
-local MOST_CURVES = 60
+local MOST_CURVES, MOST_CURVE_BYTES = 12, 70000
 local DEFECT_COLOR, SOUND_COLOR = "#d55e00", "#0072b2"
 
----@param found tl.Detection
+---@param record tl.Inspection
 ---@return tl.Column[]
-local function columns(found)
-  local has_depth, has_kind = false, false
-  for _, defect in ipairs(found.defects) do
-    has_depth = has_depth or defect.depth_mm ~= nil
-    has_kind = has_kind or defect.kind ~= nil
+local function columns(record)
+  local unit, has = record.pixel_mm and "mm" or "px", {}
+  for _, defect in ipairs(record.defects) do
+    for key in pairs(defect) do
+      has[key] = true
+    end
   end
-  local unit = found.pixel_mm and "mm" or "px"
-  local list = {
+  has.spacing_mm = has.spacing_mm and record.criteria and record.criteria.min_spacing_mm
+  local function measure(key, name)
+    return { key = key, title = ("%s (%s)"):format(name, unit), decimals = 1 }
+  end
+  local list = {}
+  for _, column in ipairs {
     { key = "id", title = "No." },
-    { key = "x", title = "x (px)", decimals = 1 },
-    { key = "y", title = "y (px)", decimals = 1 },
-    { key = "length_" .. unit, title = ("Length (%s)"):format(unit), decimals = 1 },
-    { key = "width_" .. unit, title = ("Width (%s)"):format(unit), decimals = 1 },
-    structure.area_column(found),
+    measure(record.pixel_mm and "x_mm" or "x", "x"),
+    measure(record.pixel_mm and "y_mm" or "y", "y"),
+    measure("length_" .. unit, "Length"),
+    measure("width_" .. unit, "Width"),
+    structure.area_column(record),
+    measure("spacing_mm", "Spacing"),
+    { key = "depth_mm", title = "Depth ± σ (mm)", decimals = 2, spread = "depth_error_mm" },
     { key = "score", title = "Score", decimals = 1 },
-  }
-  list[#list + 1] = has_depth
-      and { key = "depth_mm", title = "Depth ± σ (mm)", decimals = 2, spread = "depth_error_mm" }
-    or nil
-  list[#list + 1] = has_kind and { key = "kind", title = "Kind" } or nil
+    { key = "kind", title = "Kind" },
+    { key = "review", title = "Review" },
+    { key = "verdict", title = "Verdict" },
+  } do
+    list[#list + 1] = has[column.key] and column or nil
+  end
   return list
 end
 
 ---What a row cannot say. Each remark is made once, with the defects that it concerns.
----@param found tl.Detection
+---@param record tl.Inspection
 ---@return string[]
-local function table_notes(found)
-  local defects, finest_px = found.defects, found.info.scales_px[1]
+local function table_notes(record)
+  local defects, finest_px = record.defects, record.info.scales_px[1]
   local groups = remarks.group(defects, function(defect)
-    return defect.depth_reason and "depth not resolved. " .. defect.depth_reason,
-      defect.scale_px > finest_px and "faint, and scored on a smoother map than the one shown",
+    return defect.reasons and defect.reasons[1] and table.concat(defect.reasons, "; "),
+      defect.depth_reason and "depth not resolved. " .. defect.depth_reason,
+      (defect.scale_px or 0) > finest_px
+        and "faint, and scored on a smoother map than the one shown",
       defect.at_border and "reaches the edge of what was inspected, and may be larger"
   end)
-  local list = { "x and y locate the centre from the top left." }
+  local origin = record.pixel_mm and "from the datum, to the right and downward"
+    or "from the top left"
+  local list = { ("x and y locate the centre %s."):format(origin) }
   list[2] = defects[1].kind
     and "Insulating is a delamination, a void or thinning; conducting is water or metal."
   for _, remark in ipairs(groups) do
@@ -60,11 +72,15 @@ local function table_notes(found)
   return list
 end
 
----@param found tl.Detection
+---@param record tl.Inspection
 ---@return string
-function sections.table(found)
-  local listing = tl.table(columns(found), found.defects, { notes = table_notes(found) })
-  return html.section("Indications", { html.wrap('div class="wide"', listing:format "html") })
+function sections.table(record)
+  local listing = tl.table(columns(record), record.defects, { notes = table_notes(record) })
+  local markup = listing:format "html"
+  for _, verdict in ipairs { "accept", "reject", "inconclusive" } do
+    markup = markup:gsub(("<td>(%s</td>)"):format(verdict), ('<td class="%s">%%1'):format(verdict))
+  end
+  return html.section("Indications", { html.wrap('div class="wide"', markup) })
 end
 
 ---Cooling after a flash is a straight line on log scales, from which a defect departs. A wave
@@ -108,11 +124,15 @@ function sections.curves(work)
     local defect = defects[index]
     if defect.curve then
       local description = ("The course of indication %d and of its surroundings"):format(defect.id)
-      cards[#cards + 1] =
-        html.wrap("div", html.figure(curves_of(defect.id, defect.curve, work.seq), description))
+      cards[#cards + 1] = html.wrap(
+        "div",
+        html.figure(curves_of(defect.id, defect.curve, work.seq), description, MOST_CURVE_BYTES)
+      )
     end
   end
-  local rest = #defects > MOST_CURVES and (" The first %d are shown."):format(MOST_CURVES) or ""
+  local rest = #defects > MOST_CURVES
+      and (" The first %d are shown; review.html has the rest."):format(MOST_CURVES)
+    or ""
   return #cards == 0 and ""
     or html.section("Curves in time", {
       html.note(
@@ -144,7 +164,7 @@ function sections.score(work)
         html.text("p", counts:format(score.hits, score.misses, score.false_alarms) .. median),
         #score.defects > 0 and tl.table(SCORE_COLUMNS, score.defects):format "html" or "",
       }),
-      pictures.map(work.found, work.labels),
+      pictures.known(work.found, work.labels),
     },
   })
 end

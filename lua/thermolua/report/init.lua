@@ -3,17 +3,22 @@ local api = require "thermolua.api"
 local catalog = require "thermolua.api.catalog"
 local check = require "thermolua.prepare.check"
 local core = require "thermolua.core"
+local criteria = require "thermolua.report.verdict.criteria"
 local errors = require "thermolua.api.errors"
 local files = require "thermolua.util.files"
+local identity = require "thermolua.report.identity"
 local images = require "thermolua.image.stacks"
 local inspection = require "thermolua.report.inspection"
 local options = require "thermolua.api.options"
+local outputs = require "thermolua.report.outputs"
 local page = require "thermolua.report.page"
 local plan = require "thermolua.prepare.plan"
 local recording = require "thermolua.sequence.recording"
 local results = require "thermolua.util.results"
+local review_page = require "thermolua.report.review.page"
 local types = require "thermolua.api.types"
 require "thermolua.detect"
+require "thermolua.report.review"
 
 local tl, topic = api.public, api.topic "detection"
 
@@ -24,16 +29,6 @@ local tl, topic = api.public, api.topic "detection"
 ---@field options table<string, any> of preparation and detection, as used
 ---@field labels? tl.Tensor
 ---@field score? tl.Score
-
-local OUTPUTS = {
-  "report.html",
-  "defects.csv",
-  "map.png",
-  "map.tif",
-  "depth_mm.tif",
-  "thickness_mm.tif",
-  "result.json",
-}
 
 local DETECT, PREPARING = catalog.options "tl.detect", catalog.options "seq:prepare"
 
@@ -67,6 +62,14 @@ local function examine(seq, given)
   }
 end
 
+---No output may replace the file of the criteria or of the identity.
+---@param given table<string, any>
+local function protect_forms(given)
+  local paths = { types.path.accept(given.criteria) }
+  paths[#paths + 1] = types.path.accept(given.identity)
+  files.protect(given, paths)
+end
+
 ---@param seq tl.Sequence
 ---@param given table<string, any>
 ---@return tl.Inspection
@@ -77,32 +80,31 @@ local function inspect(seq, given)
     images.check_overlay(given.labels, seq.frames, "labels")
     core.labelled_defects(given.labels)
   end
-  local set = {
-    folder = given.out,
-    names = OUTPUTS,
-    format = inspection.FORMAT,
-    recordings = { results.fingerprint(seq.frames) },
-    overwrite = given.overwrite,
-    reviewed = true,
+  local stated = {
+    criteria = criteria.resolve(given.criteria),
+    identity = identity.resolve(given.identity),
+    metadata = given.metadata,
+    recording = results.fingerprint(seq.frames),
   }
+  protect_forms(given)
+  local set = outputs.set(given.out, stated.recording, given.overwrite)
   results.check(set)
 
   local work = examine(seq, given)
-  local record, document = inspection.record(work, given.metadata)
-  local html, picture = page(record, work), work.found:plot():encode "png"
-
-  local earlier = results.write(set, function(draft_of)
-    local function place(name)
-      return draft_of(files.join(given.out, name))
-    end
-    files.write_text(place "report.html", html)
-    files.write_text(place "map.png", picture)
-    work.found:table():save(place "defects.csv")
-    work.found:save(place "map.tif")
-    tl.save(place "depth_mm.tif", work.found.depth_map:to "float32")
-    tl.save(place "thickness_mm.tif", work.found.thickness_map:to "float32")
-    files.write_text(place "result.json", document)
-  end)
+  local found, record, document = work.found, inspection.record(work, stated)
+  local texts = {
+    ["report.html"] = page.whole(record, found, page.evidence(record, work)),
+    ["review.html"] = review_page.new(record, work),
+    ["defects.csv"] = outputs.listing(record, found),
+    ["map.png"] = found:plot():encode "png",
+    ["result.json"] = document,
+  }
+  local earlier = outputs.write(set, texts, {
+    ["map.tif"] = found.images,
+    ["indications.tif"] = found.labels,
+    ["depth_mm.tif"] = found.depth_map:to "float32",
+    ["thickness_mm.tif"] = found.thickness_map:to "float32",
+  })
   if earlier then
     return record, work.found, earlier
   end
@@ -113,11 +115,13 @@ topic.define {
   name = "tl.inspect",
   summary = "Finds and sizes the defects in a recording, and writes a report into a folder.",
   details = ("It writes %s. The other options are those of tl.detect and seq:prepare."):format(
-    table.concat(OUTPUTS, ", ")
+    table.concat(outputs.NAMES, ", ")
   ),
   arguments = { recording.SEQUENCE },
   options = options.join({
     { "out", types.path, "the folder to write into; it is made if need be", required = true },
+    criteria.OPTION,
+    identity.OPTION,
     { "labels", types.image, "known defects, to score the found ones against" },
     { "metadata", types.table, 'more to record, as in { part = "A-17" }' },
     results.OVERWRITE,
@@ -127,6 +131,6 @@ topic.define {
     { "tl.Detection", "as from tl.detect" },
     { "string?", "the folder to which earlier results were moved, if they were" },
   },
-  example = 'print(tl.inspect(seq, { out = "results", material = "cfrp" }))',
+  example = 'print(tl.inspect(seq, { out = "results", criteria = { max_length_mm = 25 } }))',
   run = inspect,
 }

@@ -2,6 +2,7 @@
 local core = require "thermolua.core"
 local files = require "thermolua.util.files"
 local json = require "thermolua.util.json"
+local judge = require "thermolua.report.verdict"
 local lfs = require "lfs"
 local printable = require "thermolua.util.record"
 local text = require "thermolua.util.text"
@@ -22,19 +23,48 @@ local version = require "thermolua.version"
 ---@field least? number of the positive values
 ---@field most? number
 
-local FORMAT = { name = "thermolua inspection", version = 2 }
+local FORMAT = { name = "thermolua inspection", version = 3 }
 
 local inspection = { FORMAT = FORMAT }
 
 ---"3 indications found"
 ---@param record tl.Inspection
 ---@return string
-function inspection.verdict(record)
+function inspection.finding(record)
+  local found = record.review and "after review" or "found"
   if #record.defects > 0 then
-    return text.counted(#record.defects, "indication") .. " found"
+    return text.counted(#record.defects, "indication") .. " " .. found
   end
-  return record.info.inconclusive and "Inconclusive: nothing found" or "No indication found"
+  return (record.info.inconclusive and "Inconclusive: nothing " or "No indication ") .. found
 end
+
+---The verdict and its reasons, for a terminal.
+---@param record tl.Inspection
+---@return string? lines nil without criteria
+function inspection.verdict_text(record)
+  local lines = { record.verdict and "verdict: " .. record.verdict }
+  for _, reason in ipairs(record.reasons or {}) do
+    lines[#lines + 1] = text.wrap(text.line(reason), 94, "    ")
+  end
+  return lines[1] and table.concat(lines, "\n  ")
+end
+
+---What a review starts from.
+---@class tl.Automatic
+---@field defects tl.JudgedDefect[]
+---@field verdict? tl.Verdict
+---@field reasons? string[]
+
+---What is known of an inspection before the work.
+---@class tl.Stated
+---@field criteria? tl.Criteria
+---@field identity? tl.Identity
+---@field metadata? table<string, any>
+---@field recording string its fingerprint
+
+---@class tl.Fingerprints
+---@field recording string of its frames
+---@field indications string of their label image
 
 local Inspection = topic.class {
   name = "tl.Inspection",
@@ -42,7 +72,20 @@ local Inspection = topic.class {
   label = "an inspection",
   summary = "What tl.inspect found, and how. It holds only what result.json does.",
   fields = {
-    { "defects", "tl.Defect[]", "as from tl.detect, with lists in place of tensors" },
+    { "verdict", "tl.Verdict?", '"accept", "reject" or "inconclusive"; nil without criteria' },
+    { "reasons", "string[]?", "why the part is not accepted" },
+    { "criteria", "tl.Criteria?", "as given" },
+    { "identity", "tl.Identity?", "as given" },
+    {
+      "defects",
+      "tl.JudgedDefect[]",
+      "as from tl.detect, with lists in place of tensors and with verdicts; after a review, those "
+        .. "that stand",
+    },
+    { "review", "tl.Review?", "the decisions that tl.review applied" },
+    { "automatic", "tl.Automatic?", "the defects and the verdict before that review" },
+    { "pixel_mm", "number?", "the side of a pixel" },
+    { "fingerprints", "tl.Fingerprints?", "by which a review is known to be of this inspection" },
     { "zones", "tl.Zone[]?", "as from tl.detect; version 1 of the format has none" },
     { "features", "tl.Feature[]?", "likewise" },
     { "excitation", "tl.Excitation?", "the heating, unless the frames were taken as they are" },
@@ -59,8 +102,10 @@ local Inspection = topic.class {
     { "created", "string", "the time in UTC, as in ISO 8601" },
   },
   tostring = function(record)
-    local verdict = inspection.verdict(record):lower()
-    return text.line(("inspection of %s: %s"):format(record.input.name, verdict))
+    local finding = inspection.finding(record):lower()
+    local lines = { text.line(("inspection of %s: %s"):format(record.input.name, finding)) }
+    lines[2] = inspection.verdict_text(record)
+    return table.concat(lines, "\n")
   end,
 }
 
@@ -158,13 +203,42 @@ local function parse(source, name)
   return Inspection.new(fields)
 end
 
----@param work tl.InspectionWork
----@param metadata? table<string, any>
+---@param defects table[]
+---@return table[] copies to which fields can be added
+function inspection.copies(defects)
+  local copies = {}
+  for index, defect in ipairs(defects) do
+    copies[index] = {}
+    for name, value in pairs(defect) do
+      copies[index][name] = value
+    end
+  end
+  return copies
+end
+
+---Judges the fields, and gives them as they are stored.
+---@param fields table<string, any> those of a tl.Inspection
+---@param labels tl.Tensor of its defects
 ---@return tl.Inspection record
 ---@return string json
-function inspection.record(work, metadata)
-  local document = json.document(FORMAT, {
-    defects = work.found.defects,
+function inspection.conclude(fields, labels)
+  judge(fields --[[@as tl.Inspection]], labels)
+  local document = json.document(FORMAT, fields)
+  return parse(document, "result.json"), document
+end
+
+---@param work tl.InspectionWork
+---@param stated tl.Stated
+---@return tl.Inspection record
+---@return string json
+function inspection.record(work, stated)
+  local metadata, labels = stated.metadata, work.found.labels
+  return inspection.conclude({
+    criteria = stated.criteria,
+    identity = stated.identity,
+    fingerprints = { recording = stated.recording, indications = core.image_checksum(labels) },
+    pixel_mm = work.found.pixel_mm,
+    defects = inspection.copies(work.found.defects),
     zones = work.found.zones,
     features = work.found.features,
     excitation = work.seq.excitation,
@@ -179,8 +253,7 @@ function inspection.record(work, metadata)
     metadata = metadata and next(metadata) and json.outline(metadata) or nil,
     version = version,
     created = os.date "!%Y-%m-%dT%H:%M:%SZ",
-  })
-  return parse(document, "result.json"), document
+  }, labels)
 end
 
 topic.define {

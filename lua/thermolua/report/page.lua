@@ -1,13 +1,15 @@
 -- The report as one HTML page, which loads nothing and runs nothing.
 local defects = require "thermolua.report.defects"
-local excitation = require "thermolua.model.excitation"
+local heading = require "thermolua.report.heading"
 local html = require "thermolua.report.html"
 local inspection = require "thermolua.report.inspection"
 local literal = require "thermolua.api.literal"
 local pictures = require "thermolua.report.pictures"
 local sheets = require "thermolua.report.sheets"
+local signing = require "thermolua.report.signing"
 local structure = require "thermolua.report.structure"
-local text = require "thermolua.util.text"
+
+local page = {}
 
 ---@param values table<string, any>
 ---@return { [1]: string, [2]: string }[] sorted by name
@@ -20,59 +22,12 @@ local function named_values(values)
   return rows
 end
 
----@param note string
----@return string
-local function sentence(note)
-  return (note:gsub("^%l", string.upper):gsub("%.?$", ".", 1))
-end
-
----The verdict, with what it covers and every note that could change how it is read.
----@param record tl.Inspection
----@return string
-local function verdict(record)
-  local is_open, extent = record.info.inconclusive, structure.extent(record.info)
-  local parts, notes = { html.wrap("p", html.text("strong", inspection.verdict(record))) }, {}
-  if is_open then
-    parts[2] = html.text("p", "This recording cannot show that the part is sound:")
-  elseif extent then
-    parts[2] = html.text("p", extent)
-  end
-  for index, note in ipairs(record.info.notes) do
-    notes[index] = html.text("li", sentence(note))
-  end
-  parts[#parts + 1] = notes[1] and html.wrap("ul", notes)
-  local rule =
-    "The threshold, a score of %s, is set for a %s%% chance of any indication on a sound part."
-  local chance = text.number("%.3g", 100 * record.options.false_alarms)
-  parts[#parts + 1] = html.note(rule:format(text.number("%.1f", record.threshold), chance))
-  for _, note in ipairs(record.health.notes) do
-    parts[#parts + 1] = html.note("Note: " .. note)
-  end
-  local class = is_open and " inconclusive" or #record.defects == 0 and " sound" or ""
-  return html.wrap(('div class="verdict%s"'):format(class), parts)
-end
-
----@param record tl.Inspection
----@return string
-local function header(record)
-  local heating = record.excitation
-  local how = heating and heating.kind ~= "none" and "heated by " .. excitation.describe(heating)
-    or heating and "heating not seen in the frames"
-    or "heating not examined"
-  local line = ("Thermographic inspection, %s, %s"):format(how, record.created:sub(1, 10))
-  return html.wrap("header", {
-    html.text('p class="kind"', line),
-    html.text("h1", record.input.name),
-    verdict(record),
-  })
-end
-
----Places in the report count from the corner of what was inspected, which may not be the camera's.
+---Pixels in the report count from the corner of what was inspected, which may not be the camera's.
 ---@param window tl.Window
 ---@return string
 local function part_of_frame(window)
   local binned = window.bin > 1 and (", binned %d x %d"):format(window.bin, window.bin) or ""
-  local words = "From x = %d, y = %d of the full frame%s. Places in this report count from there."
+  local words = "From x = %d, y = %d of the full frame%s. Pixels in this report count from there."
   return words:format(window.x, window.y, binned)
 end
 
@@ -128,14 +83,14 @@ local function provenance(record)
   return html.wrap('div class="whole"', html.section("How this was made", parts))
 end
 
+---The parts of the page that need the recording. A review keeps them as they are.
+---@alias tl.PageEvidence { thermogram: string, sections: string }
+
 ---@param record tl.Inspection
 ---@param work tl.InspectionWork
----@return string
-return function(record, work)
-  local body = {
-    header(record),
-    html.pair { pictures.map(work.found), pictures.thermogram(work) },
-    #record.defects > 0 and defects.table(work.found) or "",
+---@return tl.PageEvidence
+function page.evidence(record, work)
+  local sections = {
     structure.coverage(work.found),
     structure.zones(work.found),
     structure.features(work.found),
@@ -145,5 +100,51 @@ return function(record, work)
     recording(work),
     provenance(record),
   }
-  return html.page("Inspection of " .. record.input.name, body, "data:")
+  return { thermogram = pictures.thermogram(work), sections = table.concat(sections, "\n") }
 end
+
+---Users' text cannot pass for these comments, since its angle brackets are escaped.
+---@param name string
+---@return string opening
+---@return string closing
+local function marks(name)
+  return ("<!-- %s -->"):format(name), ("<!-- end of %s -->"):format(name)
+end
+
+---@param markup string an earlier page
+---@return tl.PageEvidence? evidence nil if the page is not one of ours
+function page.evidence_within(markup)
+  local evidence = {}
+  for _, name in ipairs { "thermogram", "sections" } do
+    local opening, closing = marks(name)
+    local _, before = markup:find(opening, 1, true)
+    local after = before and markup:find(closing, before, true)
+    if not after then
+      return nil
+    end
+    evidence[name] = markup:sub(before + 1, after - 1)
+  end
+  return evidence
+end
+
+---@param record tl.Inspection
+---@param found tl.Detection with the indications that stand
+---@param evidence tl.PageEvidence
+---@return string
+function page.whole(record, found, evidence)
+  local function marked(name)
+    local opening, closing = marks(name)
+    return opening .. evidence[name] .. closing
+  end
+  local body = {
+    heading.top(record),
+    html.pair { pictures.map(found, record), marked "thermogram" },
+    #record.defects > 0 and defects.table(record) or "",
+    signing.review(record),
+    signing.signatures(record),
+    marked "sections",
+  }
+  return html.page("Inspection of " .. heading.title(record), body, "data:")
+end
+
+return page

@@ -13,6 +13,7 @@ local wording = require "thermolua.sequence.wording"
 local pictures = {}
 
 local SIZE = 252 -- points, so that two fit side by side
+local MOST_BYTES = 380000 -- of each; the report as a whole stays under 5 MB
 
 -- The thermogram is taken this far into the recording: late enough for shallow damage to show, and
 -- early enough for the surface's marks.
@@ -25,7 +26,7 @@ local THERMOGRAM_SHARE = 0.2
 local function card(heading, figure, caption)
   return html.wrap(
     "div",
-    { html.text("h3", heading), html.figure(figure, heading), html.note(caption) }
+    { html.text("h3", heading), html.figure(figure, heading, MOST_BYTES), html.note(caption) }
   )
 end
 
@@ -39,16 +40,21 @@ local function figure_of(found, image, style)
 end
 
 ---@param found tl.Detection
----@param known? tl.Tensor labels to outline in place of the indications
+---@param record tl.Inspection
 ---@return string
-function pictures.map(found, known)
-  local figure = found:plot { title = false, size = SIZE, labels = known }
-  if known then
-    return card("Known defects", figure, "The map, with the known defects outlined and numbered.")
-  end
-  local partial = found.labels:min() < 0 and " Grey pixels were not inspected." or ""
+function pictures.map(found, record)
   local caption = "Each pixel's distance from the sound part, in units of its noise."
-  return card("Map of indications", figure, caption .. partial)
+    .. (found.labels:min() < 0 and " Grey pixels were not inspected." or "")
+    .. (record.review and " The outlines are those after the review." or "")
+  return card("Map of indications", found:plot { title = false, size = SIZE }, caption)
+end
+
+---@param found tl.Detection
+---@param known tl.Tensor labels to outline in place of the indications
+---@return string
+function pictures.known(found, known)
+  local figure = found:plot { title = false, size = SIZE, labels = known }
+  return card("Known defects", figure, "The map, with the known defects outlined and numbered.")
 end
 
 ---The largest features are painted first, so that they hide none that lies within them.
@@ -134,7 +140,7 @@ function pictures.zones(found)
   end
   return html.wrap("div", {
     html.text("h3", "Zones"),
-    html.figure(figures.new(image_panel(picture, style)), "Zones"),
+    html.figure(figures.new(image_panel(picture, style)), "Zones", MOST_BYTES),
     html.wrap('p class="note"', table.concat(key, ", ") .. ". Hold them against the drawing."),
   })
 end

@@ -8,7 +8,7 @@ local options = require "thermolua.api.options"
 local rectangle = require "thermolua.util.rectangle"
 local stacks = require "thermolua.plot.stacks"
 
-local IMAGE_SIZE = 190 -- points
+local IMAGE_SIZE, MOST_BYTES = 190, 100000 -- of each image, in points and in the page
 
 -- Larger frames are binned to about the size at which a screen shows them, which keeps the report
 -- small and quick.
@@ -72,8 +72,9 @@ local function sheet(plan, input)
     given[name] = value
   end
   local result = methods.by_name[plan.method].call(input.seq, given)
+  local chosen = plan.choose and plan.choose(result)
   local figure = result:plot {
-    images = plan.choose and plan.choose(result),
+    images = chosen,
     title = false,
     labels = input.labels,
     size = IMAGE_SIZE,
@@ -87,7 +88,8 @@ local function sheet(plan, input)
     next(used) and ", " .. literal.full(used) or ""
   )
   local caption = table.concat({ call, table.unpack(result.info.notes) }, "; ")
-  return html.figure(figure, plan.heading) .. html.note(caption)
+  return html.figure(figure, plan.heading, MOST_BYTES * #(chosen or result.names))
+    .. html.note(caption)
 end
 
 ---@param seq tl.Sequence

@@ -8,7 +8,7 @@ local sections = {}
 
 local MOST_FEATURES = 30
 
----@param found tl.Detection
+---@param found tl.Detection|tl.Inspection
 ---@return tl.Column
 function sections.area_column(found)
   return found.pixel_mm and { key = "area_mm2", title = "Area (mm²)", decimals = 1 }

@@ -1,0 +1,96 @@
+#include "draw/packing.h"
+
+#include <math.h>
+#include <nettle/base64.h>
+#include <stdint.h>
+#include <zlib.h>
+
+#include "base/statistics.h"
+
+enum { MOST_LEVELS = 1 << 24, MOST_BYTES_A_PIXEL = 4, MOST_PIXELS = 1 << 28, SAMPLE_SIZE = 2048 };
+
+tl_status tl_packing_step(tl_context *ctx, tl_matrix32 image, double *step) {
+    /* Of normal noise, the median difference between two pixels, in deviations. */
+    const double median_difference = 0.954;
+    TL_SCRATCH(ctx, double, sample, SAMPLE_SIZE);
+    const size_t pixels = image.rows * image.cols;
+    size_t count = 0;
+    for (size_t i = 1; i < pixels; i += pixels / SAMPLE_SIZE + 1) {
+        const double difference = fabs((double)image.data[i] - image.data[i - 1]);
+        if (isfinite(difference))
+            sample[count++] = difference;
+    }
+    *step = count ? tl_quantile64(sample, count, 0.5) / median_difference / 2 : 0;
+    return TL_OK;
+}
+
+static void find_extremes(tl_matrix32 image, double *low, double *high) {
+    float least = INFINITY, most = -INFINITY;
+    for (size_t i = 0; i < image.rows * image.cols; i++)
+        if (isfinite(image.data[i])) {
+            least = image.data[i] < least ? image.data[i] : least;
+            most = image.data[i] > most ? image.data[i] : most;
+        }
+    *low = least <= most ? least : 0;
+    *high = least <= most ? most : 0;
+}
+
+/* Gives the number of bytes. */
+static size_t write_levels(tl_matrix32 image, double low, double step, unsigned char *bytes) {
+    const double per_unit = 1 / step;
+    size_t count = 0;
+    int32_t before = 0;
+    for (size_t i = 0; i < image.rows * image.cols; i++) {
+        const float value = image.data[i];
+        const int32_t level = isfinite(value) ? (int32_t)((value - low) * per_unit + 1.5) : 0;
+        const int32_t change = level - before;
+        uint32_t folded = (uint32_t)(change < 0 ? -2 * change - 1 : 2 * change);
+        for (; folded > 0x7f; folded >>= 7)
+            bytes[count++] = (unsigned char)(folded | 0x80);
+        bytes[count++] = (unsigned char)folded;
+        before = level;
+    }
+    return count;
+}
+
+static void end_stream(void *stream) {
+    deflateEnd(stream);
+}
+
+tl_status tl_pack_image(tl_context *ctx, tl_matrix32 image, double step, size_t most_bytes,
+                        tl_packed_image *packed) {
+    const size_t pixels = image.rows * image.cols;
+    if (pixels > MOST_PIXELS)
+        return TL_FAIL(ctx, "expected at most %d pixels to pack, got %zu", MOST_PIXELS, pixels);
+    /* Noise holds no repeats worth a search, so zlib looks for runs alone. */
+    TL_SCRATCH(ctx, z_stream, stream, 1);
+    *stream = (z_stream){0};
+    if (deflateInit2(stream, 1, Z_DEFLATED, MAX_WBITS, MAX_MEM_LEVEL, Z_RLE) != Z_OK)
+        return TL_FAIL(ctx, "not enough memory");
+    TL_TRY(tl_defer(ctx, end_stream, stream));
+    const size_t room = deflateBound(stream, MOST_BYTES_A_PIXEL * pixels);
+    TL_SCRATCH(ctx, unsigned char, levels, MOST_BYTES_A_PIXEL *pixels);
+    TL_SCRATCH(ctx, unsigned char, compressed, room);
+
+    double low, high;
+    find_extremes(image, &low, &high);
+    step = high > low ? fmax(step, (high - low) / MOST_LEVELS) : 1;
+    for (;;) {
+        TL_TRY(tl_poll(ctx));
+        deflateReset(stream);
+        stream->next_in = levels;
+        stream->avail_in = (uInt)write_levels(image, low, step, levels);
+        stream->next_out = compressed;
+        stream->avail_out = (uInt)room;
+        if (deflate(stream, Z_FINISH) != Z_STREAM_END)
+            return TL_FAIL(ctx, "cannot compress the image");
+        if (BASE64_ENCODE_RAW_LENGTH(stream->total_out) <= most_bytes || step >= high - low)
+            break;
+        step *= 2;
+    }
+    const size_t length = BASE64_ENCODE_RAW_LENGTH(stream->total_out);
+    TL_SCRATCH(ctx, char, text, length);
+    base64_encode_raw(text, stream->total_out, compressed);
+    *packed = (tl_packed_image){low, step, text, length};
+    return TL_OK;
+}

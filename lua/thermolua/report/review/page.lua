@@ -1,0 +1,165 @@
+-- review.html: the files of the folder `browser` and an inspection's images, as one offline page.
+-- browser/data.js describes the data that the page gets.
+local colors = require "thermolua.plot.colors"
+local core = require "thermolua.core"
+local criteria = require "thermolua.report.verdict.criteria"
+local decisions = require "thermolua.report.review.decisions"
+local files = require "thermolua.util.files"
+local heading = require "thermolua.report.heading"
+local identity = require "thermolua.report.identity"
+local json = require "thermolua.util.json"
+local options = require "thermolua.api.options"
+local text = require "thermolua.util.text"
+local views = require "thermolua.report.review.views"
+
+local page = {}
+
+local SOURCES = files.absolute(files.folder_of(debug.getinfo(1, "S").source:sub(2))) .. "browser/"
+local SCRIPTS = { "data", "decisions", "viewer", "chart", "player", "panel", "main" }
+
+-- The images share this many bytes, and a larger one is reduced to this many pixels.
+local MOST_BYTES, MOST_PIXELS = 21e6, 640 * 512
+
+local SHOWN = {}
+for name in
+  ([[id x y x_mm y_mm length_px width_px length_mm width_mm area_mm2 depth_mm score kind
+  verdict reasons]]):gmatch "%S+"
+do
+  SHOWN[#SHOWN + 1] = { name }
+end
+
+---A page opened from a file cannot import modules, so they are joined, each after those it uses.
+---@return string
+local function script()
+  local parts = {}
+  for index, name in ipairs(SCRIPTS) do
+    local source = "\n" .. files.read_text(SOURCES .. name .. ".js")
+    parts[index] = source:gsub("\nimport [^;]*;", ""):gsub("\nexport ", "\n")
+  end
+  return table.concat(parts)
+end
+
+---@param id string
+---@param value any
+---@return string element in which no text can end the script
+local function data_element(id, value)
+  local content = json.encode(value):gsub("<", "\\u003c")
+  return ('<script type="application/json" id="%s">%s</script>'):format(id, content)
+end
+
+---@param image tl.Tensor
+---@param elements string[] gains the one that holds the image
+---@param most_bytes integer
+---@param step? number
+---@return table plane
+local function pack(image, elements, most_bytes, step)
+  local packed, rows, cols = core.pack_image(image, most_bytes, step), table.unpack(image:shape())
+  local id = "plane-" .. #elements + 1
+  elements[#elements + 1] = ('<script type="text/plain" id="%s">%s</script>'):format(
+    id,
+    packed.text
+  )
+  return { id = id, rows = rows, cols = cols, low = packed.low, step = packed.step }
+end
+
+---@param image tl.Tensor
+---@return tl.Tensor
+local function reduced(image)
+  local side, rows, cols =
+    math.ceil(math.sqrt(image:count() / MOST_PIXELS)), table.unpack(image:shape())
+  return side > 1 and core.resize_image(image, math.ceil(rows / side), math.ceil(cols / side))
+    or image
+end
+
+---Puts planes in the place of each view's images.
+---@param list table[] tl.View
+---@param elements string[]
+local function pack_views(list, elements)
+  local count = 0
+  for _, view in ipairs(list) do
+    count = count + #view.images
+  end
+  for _, view in ipairs(list) do
+    view.planes = {}
+    -- A map in fixed units may be far smoother than what can be told apart in it.
+    local step = view.range and (view.range[2] - view.range[1]) / 500
+    for index, image in ipairs(view.images) do
+      view.planes[index] = pack(reduced(image), elements, math.floor(MOST_BYTES / count), step)
+      view.planes[index].name = view.names[index]
+    end
+    view.images, view.names = nil, nil
+    view.colors, view.missing = colors.MAPS[view.colormap], colors.missing(view.colormap)
+  end
+end
+
+---The mean course of each zone's sound pixels. Without zones, all sound pixels are one.
+---@param stack tl.Tensor
+---@param found tl.Detection
+---@return tl.Tensor zones
+---@return table<string, tl.Tensor> curves by zone
+local function sound_curves(stack, found)
+  local zones, curves = #found.zones > 0 and found.zone_labels or found.labels:ge(0), {}
+  for zone = 1, math.max(#found.zones, 1) do
+    local sound = zones:eq(zone) * found.labels:eq(0)
+    curves[tostring(zone)] = sound:any() and core.sound_curve(stack, 1 - sound) or nil
+  end
+  return zones, curves
+end
+
+---@param record tl.Inspection
+---@param work tl.InspectionWork
+---@return string
+function page.new(record, work)
+  local recording, stack = views.recording(work.seq)
+  local list, elements, defects = { recording, table.unpack(views.derived(work)) }, {}, {}
+  pack_views(list, elements)
+  for index, defect in ipairs(record.defects) do
+    defects[index] = options.pick(SHOWN, defect)
+  end
+  local zones, curves = sound_curves(stack, work.found)
+  local prepared, heating = work.seq.prepared, work.seq.excitation
+  local data = {
+    format = decisions.FORMAT,
+    fingerprints = record.fingerprints,
+    title = heading.title(record),
+    inspector = record.identity and record.identity.inspector,
+    criteria = record.criteria and criteria.describe(record.criteria),
+    verdict = record.verdict,
+    notes = record.info.notes,
+    pixel_mm = record.pixel_mm,
+    datum = identity.datum(record),
+    defects = defects,
+    views = list,
+    labels = pack(work.found.labels, elements, 1 << 30, 1),
+    zones = pack(zones, elements, 1 << 30, 1),
+    sound = curves,
+    timed = work.seq.times ~= nil,
+    cools = prepared ~= nil
+      and prepared.cold_frames > 0
+      and heating ~= nil
+      and heating.kind ~= "periodic",
+  }
+  local slots = {
+    title = text.html(data.title),
+    style = "<style>\n" .. files.read_text(SOURCES .. "page.css") .. "</style>",
+    data = data_element("applied", false)
+      .. data_element("data", data)
+      .. table.concat(elements, "\n"),
+    script = '<script type="module">' .. script() .. "</script>",
+  }
+  return (files.read_text(SOURCES .. "page.html"):gsub("<!%-%- (%l+) %-%->", slots))
+end
+
+---The page with the decisions that were applied, so that it shows them on any machine.
+---@param markup string
+---@param review tl.Review
+---@return string
+function page.with_review(markup, review)
+  return (
+    markup:gsub('<script type="application/json" id="applied">.-</script>', function()
+      return data_element("applied", review)
+    end, 1)
+  )
+end
+
+return page

@@ -5,6 +5,7 @@ local errors = require "thermolua.api.errors"
 local files = require "thermolua.util.files"
 local folder = require "thermolua.io.folder"
 local io_options = require "thermolua.io.options"
+local joints = require "thermolua.io.joints"
 local losses = require "thermolua.io.losses"
 local metadata = require "thermolua.io.metadata"
 local names = require "thermolua.io.names"
@@ -111,6 +112,9 @@ local function read(named, given)
   local frames, stamps, lost = core.read_files(parts, settings, window, "float32", given.progress)
   losses.check_rounding(frames, lost, model.path)
   axes.check(frames, model)
+  if given.pattern ~= "*" then
+    joints.check(frames, parts)
+  end
   local unit, saturation = unit_and_saturation(model, given)
   local seq = sequence.new(frames, {
     times = times.of_frames(described, stamps, given, notes),

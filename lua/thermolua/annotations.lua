@@ -49,6 +49,18 @@ function tl.augment(seq, options) end
 ---@return tl.Batch # the summary; with `list` or `unit`, the units
 function tl.batch(job, options) end
 
+---@class tl.ChangesOptions
+---@field tolerance_mm? number # more growth than this counts; by default 1.5 mm or 1.5 pixels, whichever is more
+---@field max_shift_mm? number # how far the part may have lain from its earlier place; 0 aligns nothing (default 10)
+---@field pixel_mm? number # the side of a pixel, for an inspection that was made without it
+
+---What is new, has grown, is the same or is gone between two inspections of a part.
+---@param before string|tl.Inspection|tl.Detection # the earlier
+---@param after string|tl.Inspection|tl.Detection # the later
+---@param options? tl.ChangesOptions
+---@return tl.Changes # a list; each has a `status`
+function tl.changes(before, after, options) end
+
 ---@class tl.CompareOptions
 ---@field methods? (string|table|function)[] # by default the raw frames, the papers' six, the controls and detect
 ---@field metrics? ("snr"|"dbs"|"lpsd"|function|{ name: string, run: function, better?: "higher"|"lower" })[] # the figures to give; in Lua also your own, as for tl.metrics.best
@@ -1103,6 +1115,20 @@ function tl.plot.sheet(images, options) end
 ---@return tl.Plsr # the model
 function tl.plsr(X, Y, options) end
 
+---@class tl.PodOptions
+---@field sizes tl.Tensor|(number)[] # each flaw's true size, in any one unit
+---@field hits? tl.Tensor|(boolean|number)[] # for each flaw, true or 1 if it was found, and else false or 0
+---@field signals? tl.Tensor|(number)[]|tl.Tensor|((number)[])[] # in place of hits: each flaw's signal, or its row of repeated ones
+---@field threshold? number # the signal above which a flaw is called
+---@field floor? number # a signal at or below this is lost in the noise, and is censored
+---@field ceiling? number # a signal at or above this is saturated, and is censored
+---@field log? boolean # fit against the logarithm of the size (default true)
+
+---The probability of detection against size, with a90/95, from hits or from signals.
+---@param options tl.PodOptions
+---@return tl.Pod # a50, a90, a90_95 and the curve
+function tl.pod(options) end
+
 ---@class tl.PptOptions
 ---@field harmonics? integer # how many multiples of 1 / duration; by default 6
 ---@field frequencies? (number)[] # in hertz, in place of the harmonics
@@ -1330,6 +1356,21 @@ function tl.sngan.new(options) end
 ---@return tl.Tensor # a new tensor, float64 if any part is
 function tl.stack(parts, axis) end
 
+---@class tl.StitchOptions
+---@field false_alarms? number # the chance that a sound part gets any indication (default 0.01)
+---@field thickness_mm? number|(number)[] # nominal: one number, or a list of those that the part has. What disagrees is damage
+---@field diffusivity? number # mm²/s, through the thickness
+---@field material? "air"|"aluminium"|"aluminium_2024_t3"|"aluminium_6061_t6"|"aluminium_7075_t6"|"aluminium_pure"|"cfrp"|"copper_pure"|"epoxy"|"gfrp"|"iron_pure"|"paint"|"pmma"|"ptfe"|"stainless"|"stainless_304"|"steel"|"steel_carbon"|"titanium"|"titanium_6al4v"|"titanium_pure"|"water"|{ conductivity: number, lateral_conductivity?: number, heat_capacity: number } # gives a typical diffusivity, and turns contrast into resistance
+---@field coating_mm? number # the paint's thickness; depths and thicknesses count from the outer surface
+---@field prepare? boolean # prepare the sequence if that is not yet done; false takes the frames as they are (default true)
+---@field progress? (fun(done: integer, total: integer, stage: string): boolean?)|false # called with (done, total, stage), and returns false to cancel; by default a bar on a terminal
+
+---One map and one list of defects from several shots of a part.
+---@param shots ({ seq: tl.Sequence, x_mm?: number, y_mm?: number, mask?: tl.Tensor, reference?: tl.Sequence, thickness_mm?: number|(number)[]|tl.Tensor })[] # the recordings, each with its place
+---@param options? tl.StitchOptions
+---@return tl.Detection # of the whole; each defect also lists its `shots`
+function tl.stitch(shots, options) end
+
 ---@class tl.SweepOptions
 ---@field method? string|table|function # the method to run, or several
 ---@field methods? (string|table|function)[] # the same, as tl.compare calls it
@@ -1478,6 +1519,29 @@ function adam:step() end
 ---@field problems string[] # why units failed, each cause once
 ---@field earlier string? # the folder to which an earlier summary was moved, if it was
 local batch = {}
+
+---A list with one tl.Change for each damage, whose `status` says what became of it.
+---@class tl.Changes
+---@field notes string[] # what bears on the whole comparison
+---@field alignment { x_mm: number, y_mm: number, turn: number, pairs: integer } # how far the part had moved and turned (in degrees), and how many things showed that
+---@field tolerance_mm number # the growth above which a damage counts as grown
+---@field labels tl.Tensor # in the later pixels: k on change k, then or now; -1 not inspected now
+---@field labels_before tl.Tensor # likewise, of the earlier damage alone
+---@field pixel_mm number # of those pixels
+local changes = {}
+
+---@class tl.ChangesPlotOptions
+---@field title? string|false # shown above; false for none
+---@field size? number # the picture's longer side in points
+
+---The later inspection's frame, with each damage numbered and coloured by its status.
+---@param options? tl.ChangesPlotOptions
+---@return tl.Figure # to save or show
+function changes:plot(options) end
+
+---The changes as a table, to print or to save.
+---@return tl.Table # one row for each
+function changes:table() end
 
 ---A table whose rows hold `metric`, `method`, `seeds` and the swept options, then `all` and `defect_1`, `defect_2`..., each with its `_sd` over the seeds and its `_image`; then the `mean` over the defects, the `options` as used and the method's `warnings`.
 ---@class tl.Comparison: tl.Table
@@ -1829,6 +1893,31 @@ local plsr = {}
 ---@param X tl.Tensor # [samples, features], float32 or float64
 ---@return tl.Tensor # [samples, targets]
 function plsr:predict(X) end
+
+---The probability of detection against a flaw's size, in the unit of the sizes given.
+---@class tl.Pod
+---@field a50 number # the size that is found half of the time
+---@field a90 number # the size that is found nine times in ten
+---@field a90_95 number # the upper bound on a90, at 95% confidence
+---@field b0 number # the log-odds of a hit, or the signal, is b0 + b1 x
+---@field b1 number # x is the size, or with `log` its natural logarithm
+---@field sigma number? # the signals' standard deviation round that line
+---@field curve tl.Table # for each `pod` from 0.01 to 0.99, its `size` and that size's `bound`
+---@field notes string[] # what weakens the result
+---@field sizes tl.Tensor # as given
+---@field hits tl.Tensor? # 1 or 0 for each
+---@field signals tl.Tensor? # [flaws, repeats]
+---@field options table<string, any> # log, threshold, floor and ceiling, as used
+local pod = {}
+
+---@class tl.PodPlotOptions
+---@field title? string|false # shown above; false for none
+---@field x_label? string # the name of the sizes' axis (default size)
+
+---The curve with its bound, and the hits and misses or the signals that it rests on.
+---@param options? tl.PodPlotOptions
+---@return tl.Figure # to save or show
+function pod:plot(options) end
 
 ---Its `images` are the phases, followed by the amplitudes.
 ---@class tl.Ppt: tl.Result

@@ -49,6 +49,7 @@ require "thermolua.detect"
 require "thermolua.model.depth"
 require "thermolua.metrics"
 require "thermolua.detect.score"
+require "thermolua.stitch"
 
 -- Figures and tables
 require "thermolua.plot.images"
@@ -62,6 +63,8 @@ require "thermolua.util.system"
 
 -- Reports and experiments
 require "thermolua.report"
+require "thermolua.changes"
+require "thermolua.pod"
 require "thermolua.experiment.comparison"
 require "thermolua.experiment.paired"
 require "thermolua.experiment.batch"

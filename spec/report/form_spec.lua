@@ -10,7 +10,7 @@ describe("a file of criteria", function()
   local plain = "max_length_mm = 25.5\nmax_area_mm2 = 300\n"
   for kind, content in pairs {
     ["plain"] = plain,
-    ["with comments, units and CR LF"] = "# QS 4\r\nMax. length (mm): 25.5 mm\r\n"
+    ["with comments, units and CR LF"] = "# QS 4\r\nMax. length (mm):\t25.5 mm\r\n"
       .. "\r\nMax area (mm²): 300 mm²",
     ["with a decimal comma and a title"] = "\u{FEFF}Limits;;\nname;value;\n"
       .. "max_length_mm;25,5;\n;;\nmax_area_mm2;300;\n",
@@ -32,6 +32,7 @@ describe("a file of criteria", function()
       ['got "1 in"'] = "max_length_mm = 1 in",
       ["1,200 may or may not be thousands"] = "max_area_mm2 = 1,200",
       ["line 1: expected a name and one value, got 3 cells"] = "max_length_mm,25,5",
+      ["one row below these names"] = "max_length_mm,max_area_mm2\n25,300\n80,900",
       ["of at least 0"] = "max_length_mm = -3",
       ["got none"] = "# nothing\n",
       ["save it as text"] = "PK\3\4\0\0",
@@ -49,10 +50,10 @@ end)
 describe("a file of identity", function()
   it("keeps its words as they are, from Windows too", function()
     local content =
-      'Serial: 0042\nPlace = K\xF6ln \x96 hall 2, bay 3\nEquipment,"flash, 6"" ""A"""\nDate;12:30\n'
+      'date,serial,place,equipment\n12:30,0042,K\xF6ln \x96 hall 2; bay 3,"flash, 6"" ""A"""\n'
     assert.same({
       serial = "0042",
-      place = "Köln – hall 2, bay 3",
+      place = "Köln – hall 2; bay 3",
       equipment = 'flash, 6" "A"',
       date = "12:30",
     }, identity.resolve(file(content)))

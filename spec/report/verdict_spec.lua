@@ -116,7 +116,7 @@ describe("the verdict", function()
       shapes[index] = box(30 * index, 20, 20)
     end
     local reasons = judged({ max_length_mm = 5 }, shapes).reasons
-    assert.equal("no. 1: its length of 8.0 to 12.5 mm is over the limit of 5", reasons[1])
+    assert.equal("no. 1: its length of 8.0 to 12.5 mm is over the limit of 5 mm", reasons[1])
     assert.same({ 6, "and 3 more" }, { #reasons, reasons[6] })
   end)
 

@@ -68,16 +68,30 @@ local function key_of(name)
   return (name:lower():gsub("²", "2"):gsub("[^%w\128-\255]+", "_"):gsub("^_", ""):gsub("_$", ""))
 end
 
+---That of a spreadsheet's file is the first that follows a field's name.
 ---@param source string
+---@param known table<string, tl.Parameter>
+---@return string?
+local function separator_of(source, known)
+  for line in source:gmatch "(.-)\n" do
+    local name, separator = line:match "^%s*([^=,;\t]*)([,;\t])[^=]"
+    if name and known[key_of(name)] and not name:find "^#" and not line:find "^[^:]*:%s" then
+      return separator
+    end
+  end
+end
+
+---@param source string
+---@param known table<string, tl.Parameter>
 ---@return { cells: string[], where: string }[] rows without empty lines and comments
-local function rows_of(source)
-  local rows, number = {}, 0
+local function rows_of(source, known)
+  local rows, number, separator = {}, 0, separator_of(source, known)
   for line in source:gmatch "(.-)\n" do
     number = number + 1
-    local name, value = line:match "^([^=:,;]*)[=:](.*)$"
-    local is_pair = name and not name:find "%S\t+[^%s]"
-    local cells = is_pair and { bare(name), bare(value) }
-      or cells_of((line:gsub("^ +", "")), line:match "[,;\t]" or ",")
+    local name, value = line:match "^([^=:]*)[=:](.*)$"
+    local cells = separator and cells_of(line, separator)
+      or name and { bare(name), bare(value) }
+      or cells_of(line, "\n")
     if cells[1] and not cells[1]:find "^#" and not line:find "^sep=.$" then
       rows[#rows + 1] = { cells = cells, where = ("line %d"):format(number) }
     end
@@ -86,22 +100,25 @@ local function rows_of(source)
 end
 
 ---Each row is a name and its value, or else one row has the names and the next the values. A title
----or a heading may come first, if it holds no digit and names no field.
+---or a heading may come first, if it can hold no value and names no field.
 ---@param source string
 ---@param known table<string, tl.Parameter>
 ---@return tl.FormEntry[]
 local function entries_of_lines(source, known)
-  local rows, entries = rows_of(source), {}
+  local rows, entries = rows_of(source, known), {}
   local function is_heading(cells)
     local key = key_of(cells[1])
     local names_column = key == "name" or key == "field" or key == "key"
-    return not known[key] and (names_column or not cells[2] and not key:find "%d")
+    return not known[key] and (names_column or not cells[2] and not cells[1]:find "[%d=:]")
   end
   while rows[1] and is_heading(rows[1].cells) do
     table.remove(rows, 1)
   end
   local names = rows[1] and rows[1].cells or {}
-  if #rows == 2 and known[key_of(names[2] or "")] and #rows[2].cells <= #names then
+  if known[key_of(names[2] or "")] then
+    if #rows ~= 2 or #rows[2].cells > #names then
+      errors.raise("%s: expected one row below these names, with a value for each", rows[1].where)
+    end
     for place, name in ipairs(names) do
       entries[place] = { name = name, value = rows[2].cells[place] or "", where = rows[2].where }
     end

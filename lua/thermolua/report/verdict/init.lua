@@ -42,13 +42,14 @@ local function against(defect, limit, value)
   local side = limit.is_least and "under" or "over"
   local relation = fails and ("is %s"):format(side) or ("may be %s"):format(side)
   return fails and "reject" or "inconclusive",
-    ("its %s of %s to %s %s %s the limit of %s"):format(
+    ("its %s of %s to %s %s %s the limit of %s %s"):format(
       limit.noun,
       figure(least),
       figure(most),
       limit.unit,
       relation,
-      text.exact(value)
+      text.exact(value),
+      limit.unit
     )
 end
 

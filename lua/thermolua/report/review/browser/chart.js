@@ -17,10 +17,9 @@ const EARLY = 0.2;
  * @returns {Promise<Course>}
  */
 export async function courseAt(place) {
-  const pixel = [];
-  for (const plane of data.views[0].planes) {
-    pixel.push((await valuesOf(plane))[indexOf(plane, place)]);
-  }
+  const pixel = await Promise.all(
+    data.views[0].planes.map(async (plane) => (await valuesOf(plane))[indexOf(plane, place)]),
+  );
   const zone = data.sound[(await valuesOf(data.zones))[indexOf(data.zones, place)]];
   if (!zone) return { pixel };
   const peak = Math.max(...zone);

@@ -76,8 +76,11 @@ async function unpack(plane) {
   const text = atob(element(plane.id).textContent ?? "");
   const packed = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) packed[at] = text.charCodeAt(at);
-  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
-  const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
+  const { readable, writable } = new DecompressionStream("deflate");
+  const writer = writable.getWriter();
+  writer.write(packed);
+  writer.close();
+  const bytes = new Uint8Array(await new Response(readable).arrayBuffer());
   const values = new Float32Array(plane.rows * plane.cols);
   for (let pixel = 0, at = 0, level = 0; pixel < values.length; pixel++) {
     let folded = 0;

@@ -62,6 +62,8 @@ function showDecisions() {
 async function showCursor() {
   viewer.refresh();
   const { cursor } = viewer;
+  await new Promise(requestAnimationFrame); // The picture comes first: a curve needs every frame.
+  await new Promise((resolve) => setTimeout(resolve));
   const value = await player.valueAt(cursor);
   const course = await courseAt(cursor);
   if (cursor !== viewer.cursor) return;

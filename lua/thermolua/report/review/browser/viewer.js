@@ -11,7 +11,7 @@ import { clamp, data, distance, element, lengthText, lengthUnit } from "./data.j
 const SHAPE_COLORS = { open: "#ffffff", standing: "#5ee6ff", gone: "#b9bfc8" };
 const TOOL_COLOR = "#7dffb0";
 const MOST_ZOOM = 64;
-const MOST_NUMBERS = 200;
+const MOST_NUMBERS = 50;
 /** A pointer that moves further than this, in screen pixels, drags and does not click. */
 const DRAG = 4;
 

@@ -125,6 +125,7 @@ function page.new(record, work)
     inspector = record.identity and record.identity.inspector,
     criteria = record.criteria and criteria.describe(record.criteria),
     verdict = record.verdict,
+    doubts = record.verdict == "inconclusive" and record.reasons or {},
     notes = record.info.notes,
     pixel_mm = record.pixel_mm,
     datum = identity.datum(record),
@@ -134,10 +135,8 @@ function page.new(record, work)
     zones = pack(zones, elements, 1 << 30, 1),
     sound = curves,
     timed = work.seq.times ~= nil,
-    cools = prepared ~= nil
-      and prepared.cold_frames > 0
-      and heating ~= nil
-      and heating.kind ~= "periodic",
+    rises = prepared ~= nil and prepared.cold_frames > 0,
+    periodic = heating ~= nil and heating.kind == "periodic",
   }
   local slots = {
     title = text.html(data.title),

@@ -24,7 +24,7 @@ export async function courseAt(place) {
   if (!zone) return { pixel };
   const peak = Math.max(...zone);
   const early = zone.findIndex((value) => value >= EARLY * peak);
-  const gain = data.cools && peak > 0 ? pixel[early] / zone[early] : 1;
+  const gain = data.rises && peak > 0 ? pixel[early] / zone[early] : 1;
   return { pixel, sound: zone.map((value) => gain * value) };
 }
 
@@ -65,7 +65,8 @@ export function drawCourse({ pixel, sound }, shown) {
   const context = freshContext(canvas);
   const { times = [], unit } = data.views[0];
   const [left, right, bottom] = [48, canvas.clientWidth - 8, canvas.clientHeight - 20];
-  const time = axisFor(times, data.cools, left, right);
+  const mayBeLog = data.rises && !data.periodic;
+  const time = axisFor(times, mayBeLog, left, right);
 
   /** @type {(color: string, points: number[][], dashes?: number[]) => void} */
   const line = (color, points, dashes = []) => {
@@ -83,9 +84,9 @@ export function drawCourse({ pixel, sound }, shown) {
     context.textAlign = align;
     context.fillText(words, x, y);
   };
-  /** @type {(title: string, values: number[], mayBeLog: boolean, top: number, end: number) => Axis} */
-  const panel = (title, values, mayBeLog, top, end) => {
-    const axis = axisFor(values, mayBeLog, end, top + 18);
+  /** @type {(title: string, values: number[], warps: boolean, top: number, end: number) => Axis} */
+  const panel = (title, values, warps, top, end) => {
+    const axis = axisFor(values, warps, end, top + 18);
     write(unit ? `${title} (${unit})` : title, left, top + 7, "left");
     let last = Infinity;
     for (const tick of axis.ticks) {
@@ -102,9 +103,9 @@ export function drawCourse({ pixel, sound }, shown) {
 
   const split = sound ? 0.6 * bottom : bottom;
   const main = panel(
-    data.cools ? "rise" : "value",
+    data.rises ? "rise" : "value",
     [...pixel, ...(sound ?? [])],
-    data.cools,
+    mayBeLog,
     0,
     split,
   );

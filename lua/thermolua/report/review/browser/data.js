@@ -44,6 +44,7 @@
  * @property {string} [inspector]
  * @property {string} [criteria]
  * @property {string} [verdict]
+ * @property {string[]} doubts why the verdict is inconclusive
  * @property {string[]} notes
  * @property {number} [pixel_mm]
  * @property {Point} datum
@@ -53,7 +54,8 @@
  * @property {Plane} zones
  * @property {Record<string, number[]>} sound each zone's mean course
  * @property {boolean} timed whether times are seconds
- * @property {boolean} cools whether the recording is a rise that follows one heating
+ * @property {boolean} rises whether the cold frames were subtracted
+ * @property {boolean} periodic whether the heating is
  */
 
 /**

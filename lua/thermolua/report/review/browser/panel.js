@@ -21,13 +21,13 @@ function sentence(note) {
 }
 
 export function showSummary() {
-  const { verdict, criteria, notes } = data;
+  const { verdict, criteria, doubts, notes } = data;
   element("summary").replaceChildren(
     verdict
       ? make("h2", "", "Automatic verdict", make("span", `tag ${verdict}`, verdict))
       : make("h2", "", "No criteria were given"),
     ...(criteria ? [make("p", "", sentence(criteria))] : []),
-    ...notes.map((note) => make("p", "muted", sentence(note))),
+    ...[...new Set([...doubts, ...notes])].map((note) => make("p", "muted", sentence(note))),
   );
 }
 

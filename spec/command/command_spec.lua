@@ -41,6 +41,17 @@ describe("the command", function()
       if name == "review" then
         tl.inspect(example.plate(), { out = folder .. "/results" })
         tl.review(folder .. "/results", { reviewer = "Level 2", decisions = {} })
+      elseif name == "stitch" then
+        example.plate():crop({ width = 48 }):save(folder .. "/left.tif")
+        example.plate():crop({ x = 31 }):save(folder .. "/right.tif")
+      elseif name == "changes" then
+        tl.inspect(example.plate(), { out = folder .. "/2025" })
+        tl.inspect(example.plate(), { out = folder .. "/2026" })
+      elseif name == "pod" then
+        support.write(
+          folder .. "/trials.csv",
+          "diameter,found\n2,0\n2,0\n3,0\n4,1\n5,0\n6,1\n8,1\n12,1\n"
+        )
       end
       succeeds(help:match("\nExample: thermolua (.*)$"):gsub("\n", " "))
     end)

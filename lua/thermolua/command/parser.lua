@@ -24,8 +24,20 @@ local version = require "thermolua.version"
 local parser = {}
 
 ---Each has a file in this folder.
-parser.NAMES =
-  { "inspect", "review", "analyze", "compare", "sweep", "simulate", "info", "convert", "batch" }
+parser.NAMES = {
+  "inspect",
+  "review",
+  "stitch",
+  "changes",
+  "pod",
+  "analyze",
+  "compare",
+  "sweep",
+  "simulate",
+  "info",
+  "convert",
+  "batch",
+}
 
 local THREADS = { "threads", types.integer(1, 256), "threads to use; by default every processor" }
 

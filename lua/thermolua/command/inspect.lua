@@ -1,10 +1,8 @@
 local catalog = require "thermolua.api.catalog"
 local console = require "thermolua.command.console"
-local criteria = require "thermolua.report.verdict.criteria"
 local files = require "thermolua.util.files"
 local flags = require "thermolua.command.flags"
-local form = require "thermolua.report.form"
-local identity = require "thermolua.report.identity"
+local forms = require "thermolua.command.forms"
 local inputs = require "thermolua.experiment.inputs"
 local inspection = require "thermolua.report.inspection"
 local options = require "thermolua.api.options"
@@ -15,27 +13,10 @@ local types = require "thermolua.api.types"
 local DETECT = inputs.with_paths(catalog.options "tl.detect")
 local RECORDED = options.join(recording.FLAGS[2], { recording.LABELS }, recording.LABELLING[2])
 
----A form's file, if one is named, with what the flags add to it or replace.
----@param fields tl.Parameter[]
----@param path? string
----@param given table<string, any>
----@return table<string, any>?
-local function filled_in(fields, path, given)
-  local values = form.values(fields, path) or {}
-  for name, value in pairs(flags.pick(fields, given)) do
-    values[name] = value
-  end
-  return next(values) and values or nil
-end
-
 ---@param given table<string, any>
 local function inspect(given)
   local passed = recording.preparing(given)
-  passed.criteria =
-    flags.checking(criteria.resolve, filled_in(criteria.FIELDS, given.criteria, given))
-  passed.identity =
-    flags.checking(identity.resolve, filled_in(identity.FIELDS, given.identity, given))
-  files.protect(passed, { given.criteria or given.identity, given.identity })
+  passed.criteria, passed.identity = forms.criteria(given), forms.identity(given)
   for name, value in pairs(flags.pick(DETECT, given)) do
     passed[name] = value
   end
@@ -77,14 +58,8 @@ return {
     recording.LABELS,
   },
   passes = {
-    {
-      "Criteria",
-      options.join({ { "criteria", types.path, "a file of these limits" } }, criteria.FIELDS),
-    },
-    {
-      "Identity",
-      options.join({ { "identity", types.path, "a file of these fields" } }, identity.FIELDS),
-    },
+    forms.CRITERIA,
+    forms.IDENTITY,
     { "Detection", DETECT },
     recording.PREPARING,
     recording.FLAGS,

@@ -1,9 +1,7 @@
 local console = require "thermolua.command.console"
-local criteria = require "thermolua.report.verdict.criteria"
 local files = require "thermolua.util.files"
 local flags = require "thermolua.command.flags"
-local form = require "thermolua.report.form"
-local identity = require "thermolua.report.identity"
+local forms = require "thermolua.command.forms"
 local inputs = require "thermolua.experiment.inputs"
 local inspection = require "thermolua.report.inspection"
 local options = require "thermolua.api.options"
@@ -50,20 +48,6 @@ local function shot_of(given, index, seen)
   }
 end
 
----The criteria or the identity: their file, if one is named, with what the flags add or replace.
----@param kind { FIELDS: tl.Parameter[], resolve: function }
----@param path? string
----@param given table<string, any>
----@return table<string, any>?
-local function filled_in(kind, path, given)
-  local values = form.values(kind.FIELDS, path) or {}
-  files.protect(given, { path })
-  for name, value in pairs(flags.pick(kind.FIELDS, given)) do
-    values[name] = value
-  end
-  return (flags.checking(kind.resolve, next(values) and values or nil))
-end
-
 ---@param given table<string, any>
 local function run(given)
   local shots, seen = {}, {}
@@ -82,13 +66,13 @@ local function run(given)
     shots[index] = shot_of(given, index, seen)
   end
   for _, paths in ipairs { given.shots, given.mask or {}, given.reference } do
-    files.protect(given, paths)
+    files.protect(paths, paths)
   end
   local stated = {
     out = given.out,
     overwrite = given.overwrite,
-    criteria = filled_in(criteria, given.criteria, given),
-    identity = filled_in(identity, given.identity, given),
+    criteria = forms.criteria(given),
+    identity = forms.identity(given),
     metadata = flags.pick(options.join(EACH, recording.FLAGS[2], recording.PREPARING[2]), given),
   }
   report.check(stated)
@@ -116,14 +100,8 @@ return {
   options = { { "out", types.path, "the folder to write into", default = "results" } },
   passes = {
     { "For each shot", EACH },
-    {
-      "Criteria",
-      options.join({ { "criteria", types.path, "a file of these limits" } }, criteria.FIELDS),
-    },
-    {
-      "Identity",
-      options.join({ { "identity", types.path, "a file of these fields" } }, identity.FIELDS),
-    },
+    forms.CRITERIA,
+    forms.IDENTITY,
     { "Detection", stitch.OPTIONS },
     recording.PREPARING,
     recording.FLAGS,

@@ -15,6 +15,9 @@ local pictures = {}
 local SIZE = 252 -- points, so that two fit side by side
 local MOST_BYTES = 380000 -- of each; the report as a whole stays under 5 MB
 
+-- More numbers than this would hide the picture.
+local MOST_NUMBERS = 60
+
 -- The thermogram is taken this far into the recording: late enough for shallow damage to show, and
 -- early enough for the surface's marks.
 local THERMOGRAM_SHARE = 0.2
@@ -46,7 +49,11 @@ function pictures.map(found, record)
   local caption = "Each pixel's distance from the sound part, in units of its noise."
     .. (found.labels:min() < 0 and " Grey pixels were not inspected." or "")
     .. (record.review and " The outlines are those after the review." or "")
-  return card("Map of indications", found:plot { title = false, size = SIZE }, caption)
+  return card(
+    "Map of indications",
+    found:plot { title = false, size = SIZE, numbered = #record.defects <= MOST_NUMBERS },
+    caption
+  )
 end
 
 ---@param found tl.Detection
@@ -86,7 +93,7 @@ function pictures.thermogram(work)
     unit = (rises and "rise" or "value")
       .. (seq.unit and (" (%s)"):format(wording.unit(seq.unit)) or ""),
     labels = found.features[1] and feature_labels(found),
-    numbered = true,
+    numbered = #found.features <= MOST_NUMBERS,
   })
   local caption = ("One frame, %s%s.%s"):format(
     seq.times and ("at %s s"):format(text.number("%.3g", seq.times[frame])) or "number " .. frame,
@@ -108,7 +115,11 @@ function pictures.millimetres(found)
   end
   local function draw(map, unit, labels)
     local range = { 0, 1.1 * deepest }
-    return figure_of(found, map, { unit = unit, range = range, labels = labels, numbered = true })
+    return figure_of(
+      found,
+      map,
+      { unit = unit, range = range, labels = labels, numbered = #found.defects <= MOST_NUMBERS }
+    )
   end
   return deepest == 0 and {}
     or {

@@ -113,7 +113,8 @@ local function review(folder, given)
   end
   local before = tl.read_inspection(path "result.json")
   if not before.fingerprints then
-    errors.raise("%s: these results have no review page; inspect the recording again", folder)
+    local remedy = before.info.shots and "inspect and review each shot" or "inspect it again"
+    errors.raise("%s: these results have no review page; %s", folder, remedy)
   end
   before.review = decisions.resolve(given or path(REVIEW), before)
   before.automatic = before.automatic

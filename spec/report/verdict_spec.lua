@@ -165,6 +165,13 @@ describe("the gaps between regions", function()
 end)
 
 describe("an inspection with criteria", function()
+  it("does not accept small indications from a shot that is too short", function()
+    local given = { out = support.folder(), material = "cfrp", criteria = { max_length_mm = 500 } }
+    local inspection = tl.inspect(example.plate(), given)
+    assert.same({ 2, "inconclusive" }, { #inspection.defects, inspection.verdict })
+    assert.matches("reached only", inspection.reasons[1])
+  end)
+
   it("rejects an impact under 25 mm, and accepts it under 80 mm #slow", function()
     local part = tl.simulate { preset = "impact" }
     for limit, verdict in pairs { [25] = "reject", [80] = "accept" } do

@@ -75,7 +75,7 @@ end
 ---@param info table a shot's
 ---@return string[]
 local function doubts_of(info)
-  return info.doubts or info.inconclusive and info.notes or {}
+  return info.doubts
 end
 
 ---@param info table a shot's

@@ -132,9 +132,7 @@ local function review(folder, given)
   set.typed = { path(REVIEW) }
 
   before.defects, labels = standing(before, labels)
-  if before.info.doubts then
-    before.info.inconclusive = #before.defects == 0 and #before.info.doubts > 0
-  end
+  before.info.inconclusive = #before.defects == 0 and #before.info.doubts > 0
   local record, document = inspection.conclude(before, labels)
   local found = detection_of(record, load_image(path "map.tif"), labels)
   contents["result.json"], contents["defects.csv"] = document, outputs.listing(record, found)

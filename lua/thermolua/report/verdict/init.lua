@@ -97,8 +97,7 @@ end
 ---@param record tl.Inspection
 ---@return string[] doubts of the shot's sizes and of its all-clear
 local function doubts_of(record)
-  local info = record.info
-  local doubts = { table.unpack(info.doubts or info.inconclusive and info.notes or {}) }
+  local doubts = { table.unpack(record.info.doubts) }
   doubts[#doubts + 1] = not record.pixel_mm
       and "the limits are in millimetres, and the size of a pixel is not known; give pixel_mm"
     or nil

@@ -43,9 +43,10 @@ describe("tl.stitch", function()
     assert.equal(#whole.defects, #found.defects)
     local own = found.defects[found.labels[24][47] // 1]
     local expected = whole.defects[whole.labels[24][47] // 1]
-    for _, name in ipairs { "length_mm", "width_mm", "area_mm2", "depth_mm" } do
+    for _, name in ipairs { "length_mm", "area_mm2", "depth_mm" } do
       support.assert_close(expected[name], own[name], 0.1, name)
     end
+    assert.near(expected.width_px, own.width_px, 2) -- a pixel on each side
     assert.same({ { 1, 2 }, false, 1 }, { own.shots, own.at_border, #found.zones })
   end
 

@@ -136,10 +136,12 @@ function types.choice(...)
     annotation = quoted:gsub(", ", "|"),
     accept = function(value)
       if type(value) == "string" then
-        local nearest, close = spelling.nearest(value, choices)
-        if nearest == value then
-          return value
+        for _, choice in ipairs(choices) do
+          if choice == value then
+            return value
+          end
         end
+        local nearest, close = spelling.nearest(value, choices)
         return nil, close and ('did you mean "%s"?'):format(nearest) or nil
       end
     end,

@@ -71,8 +71,14 @@ tl_status tl_measure_region(tl_context *ctx, const tl_regions *regions, size_t i
     return tl_poll(ctx);
 }
 
+static bool lies_within(tl_box inner, tl_box outer) {
+    return inner.left > outer.left && inner.left + inner.cols < outer.left + outer.cols &&
+           inner.top > outer.top && inner.top + inner.rows < outer.top + outer.rows;
+}
+
 /* owners: for each patch of zeros the one region that it touches (as in the map), 0 if none, or -1
- * if it touches another as well or the edge of the image. */
+ * if it touches another as well or the edge of the image. An island in the patch, such as a
+ * fastener within a ring of damage, does not count. */
 static void find_owners(const tl_regions *patches, const tl_regions *regions, ptrdiff_t *owners) {
     memset(owners, 0, patches->count * sizeof *owners);
     for (size_t i = 0; i < patches->rows * patches->cols; i++) {
@@ -83,7 +89,9 @@ static void find_owners(const tl_regions *patches, const tl_regions *regions, pt
         *owner = near.count < TL_SIDES ? -1 : *owner;
         for (size_t n = 0; n < near.count; n++) {
             const ptrdiff_t label = regions->map[near.pixel[n]];
-            if (label != 0 && *owner != label)
+            if (label != 0 && *owner != label &&
+                !lies_within(regions->items[label - 1].box,
+                             patches->items[patches->map[i] - 1].box))
                 *owner = *owner == 0 ? label : -1;
         }
     }

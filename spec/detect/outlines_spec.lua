@@ -91,6 +91,12 @@ describe("a peak", function()
     assert.is_true(found.list[1].at_border)
   end)
 
+  it("is filled round an earlier one that it encloses, as damage does a fastener", function()
+    local whole, head = box(15, 10, 25, 25), box(25, 20, 5, 5)
+    local found = outline(9 * (whole - box(21, 16, 13, 13)) - 30 * head)
+    support.assert_close(2 * whole - head, found.labels, 0)
+  end)
+
   it("is outlined at the finest scale that shows it clearly, or else at the best", function()
     local function at(fine_height, coarse_threshold)
       local scales =

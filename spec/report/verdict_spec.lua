@@ -103,7 +103,8 @@ describe("the verdict", function()
   it("is inconclusive under a limit finer than the shot sees, halfway down", function()
     local rows =
       { { depth_mm = 1, diameter_mm = 3 }, { depth_mm = 2, diameter_mm = 10 }, { depth_mm = 3 } }
-    local seen, expected = { info = { detectable = rows, doubts = {} } }, { "inconclusive", "accept" }
+    local seen, expected =
+      { info = { detectable = rows, doubts = {} } }, { "inconclusive", "accept" }
     assert.same(expected, verdicts("max_length_mm", { 9.9, 10 }, {}, seen))
     assert.same(expected, verdicts("max_area_mm2", { 78, 79 }, {}, seen))
     rows[2].diameter_mm = nil

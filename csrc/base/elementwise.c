@@ -97,7 +97,7 @@ static void where_chunk(const elementwise_job *job, size_t chunk) {
         /* Rounding would make 0 of the least values. */
         tl_tensor_read(job->condition, chunk * CHUNK, length, rooms[1].wide);
         for (size_t i = 0; i < length; i++)
-            rooms[0].narrow[i] = rooms[1].wide[i] != 0;
+            rooms[0].narrow[i] = (float)(rooms[1].wide[i] != 0);
     }
     tl_items()->where(job->out->dtype, condition, operand(job, job->a, chunk, &rooms[1]),
                       operand(job, job->b, chunk, &rooms[2]), result(job, chunk), length);

@@ -20,7 +20,10 @@ local function phase_error(found, truth, time)
   return math.abs((turns(found) - turns(truth) + 0.5) % 1 - 0.5)
 end
 
-print "| Heating | Kind right | Duration or frequency within 3% | Its error | Start, in frames | Phase halfway |"
+print(
+  "| Heating | Kind right | Duration or frequency within 3% | Its error | Start, in frames "
+    .. "| Phase halfway |"
+)
 print "|---|---|---|---|---|---|"
 for _, kind in ipairs { "flash", "pulse", "step", "periodic", "none" } do
   local right, close, errors, starts, phases = 0, 0, {}, {}, {}

@@ -32,8 +32,8 @@ for _, words in ipairs {
   print(("thermolua %s: %.2f s"):format(words, bench.median(times)))
 end
 
--- A small sound plate, mirrored again and again in its edges, which no heat crosses. Each pixel gets
--- noise of its own.
+-- A small sound plate, mirrored again and again in its edges, which no heat crosses. Each pixel
+-- gets noise of its own.
 local function large_recording(count, down, across)
   local side = 32
   local tile = tl.simulate {

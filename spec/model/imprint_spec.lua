@@ -37,8 +37,9 @@ describe("the imprint of the surface", function()
 end)
 
 describe("a shot of a blotchy surface", function()
-  it("has little of the blotches left after a flash", function()
+  it("has less of the blotches left after a flash", function()
     local shot = recordings.shot { mottle = 0.03, rows = 48, cols = 64, noise_k = 0.02 }
-    assert.near(0, shot.contrast[#shot.contrast]:slice(1, 10, 38):slice(2, 10, 54):std(), 0.0115) -- 0.013 with it
+    local middle = shot.contrast[#shot.contrast]:slice(1, 10, 38):slice(2, 10, 54)
+    assert.near(0, middle:std(), 0.0115) -- The prediction alone leaves 0.013.
   end)
 end)

@@ -69,7 +69,8 @@ for _, count in ipairs { 1, 2, 3, 63, 64, 65, 2047, 2049, 4200 } do
     sum, squares = sum + value, squares + value * value
   end
   local twice = tl.stack { t, t }
-  for _, along in ipairs { { twice, 2 }, { twice:transpose():clone(), 1 }, { twice:transpose(), 1 } } do
+  local turned = twice:transpose()
+  for _, along in ipairs { { twice, 2 }, { turned:clone(), 1 }, { turned, 1 } } do
     local both, axis = along[1]:to "float64", along[2]
     check(sum, along[1]:sum(axis)[2], "sum", count)
     check(math.min(table.unpack(values)), along[1]:min(axis)[2], "min", count)

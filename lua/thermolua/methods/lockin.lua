@@ -15,8 +15,8 @@ local wording = require "thermolua.sequence.wording"
 -- The warming is a polynomial in sqrt(t). A thick part gains the first power, a thin one the
 -- second, and the third follows the turn from one to the other.
 local DRIFT_DEGREE = 3
--- A square wave's odd harmonics are fitted too, since they leak into a fit over uneven times or part
--- of a period.
+-- A square wave's odd harmonics are fitted too, since they leak into a fit over uneven times or
+-- part of a period.
 local HIGHEST_HARMONIC = 19
 
 local Lockin = topic.class {
@@ -86,8 +86,8 @@ local function modulated(seq, wave)
   return seq.frames:slice(1, first, last), times:slice(1, first, last)
 end
 
----A harmonic needs over two frames to each of its periods: on the whole, and also in the widest gap that
----the frames leave when all periods of the wave are laid over each other.
+---A harmonic needs over two frames to each of its periods: on the whole, and also in the widest gap
+---that the frames leave when all periods of the wave are laid over each other.
 ---@param times tl.Tensor
 ---@param hz number
 ---@return number

@@ -92,14 +92,14 @@ end
 ---@param timing tl.Timing
 ---@param measured { curve: tl.Tensor, errors: tl.Tensor }
 ---@param candidates tl.Hypothesis[]
----@return tl.LayerFit
+---@return tl.PlateFit fit but for the fields of its own
 ---@return boolean is_buried whether nothing explains the curve as well as a buried layer
 local function choose(timing, measured, candidates)
   local best, least, least_sham = nil, math.huge, math.huge
   for _, hypothesis in ipairs(candidates) do
     if not best or least > WORTH_A_LAYER then
       local fit = layers.fit(timing, measured, hypothesis.starts, hypothesis.priors)
-      local is_coated, effusivity = hypothesis.kind == "coated", fit.plate.coating_effusivity
+      local is_coated, effusivity = hypothesis.kind == "coated", fit.plate.coating_effusivity or 0
       local is_paint = is_coated and effusivity < 1
       local cost = fit.cost
         + WORTH_A_LAYER * (hypothesis.kind == "bare" and 0 or is_paint and 1 or 2)
@@ -110,6 +110,7 @@ local function choose(timing, measured, candidates)
       end
     end
   end
+  ---@cast best tl.PlateFit
   return best, best.plate.resistance > 0 and least < least_sham
 end
 

@@ -54,7 +54,10 @@ end
 ---@param other tl.Account
 ---@return tl.Account
 local function cheaper(best, other)
-  return best and not (other.cost < best.cost) and best or other
+  if not best or other.cost < best.cost then
+    return other
+  end
+  return best
 end
 
 ---@param guess tl.Guess
@@ -92,7 +95,8 @@ local function plain_slab(curve, guess, hz)
   return best
 end
 
----Adds to a slab the camera's drift, the lamp's lag and its reflection, in the order of what they explain.
+---Adds to a slab the camera's drift, the lamp's lag and its reflection, in the order of what they
+---explain.
 ---@param curve tl.MeanCurve
 ---@param best tl.Account
 ---@param lags? number[] the bounds of the lag, if it is not known
@@ -142,7 +146,7 @@ function dating.explain(curve, guesses, likeliest)
   end
   local best = any_part(curve, likeliest, likeliest.heating)
   for index, guess in ipairs(guesses) do
-    if not guess.heating.square == not simplest.guess.heating.square then
+    if (guess.heating.square or false) == (simplest.guess.heating.square or false) then
       local slab = enriched(curve, slabs[index], guess.bounds.lag_s)
       best = cheaper(best, slab)
       if guess ~= likeliest and best.cost > trial.SIGNIFICANT * ANY_PART then

@@ -6,7 +6,8 @@ local series = require "thermolua.sequence.series"
 ---@alias tl.Guesser fun(curve: tl.MeanCurve, rise: tl.Rise, known: tl.Excitation): tl.Guess[]
 
 ---Each gives its guesses, the simplest first. `known` holds the numbers that are not to be fitted.
----@type table<tl.HeatingKind, tl.Guesser>
+---@class tl.Guessers
+---@field [tl.HeatingKind] tl.Guesser
 local guesses = {}
 
 local LONGEST_DELAY = 20 -- intervals from a start that is not recorded to the first frame

@@ -3,6 +3,7 @@ local Groups = require "thermolua.image.groups"
 local core = require "thermolua.core"
 local judging = require "thermolua.changes.judging"
 local overlay = require "thermolua.changes.overlay"
+local pixels = require "thermolua.image.pixels"
 local record = require "thermolua.util.record"
 local rectangle = require "thermolua.util.rectangle"
 local result = require "thermolua.changes.result"
@@ -63,8 +64,8 @@ end
 ---@return tl.Tensor before
 ---@return tl.Tensor after
 local function relabelled(laid, places, count)
-  return Groups.relabel(laid.before, places),
-    Groups.relabel(laid.after, table.move(places, count + 1, #places, 1, {}))
+  return pixels.relabel(laid.before, places),
+    pixels.relabel(laid.after, table.move(places, count + 1, #places, 1, {}))
 end
 
 ---@param list table[] they gain their sizes and statuses

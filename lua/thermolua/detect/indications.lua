@@ -1,5 +1,6 @@
 -- From the evidence at every scale to outlined indications, the strongest first.
 local core = require "thermolua.core"
+local pixels = require "thermolua.image.pixels"
 local tl = require("thermolua.api").public
 
 local indications = {}
@@ -44,11 +45,11 @@ end
 ---@param new table<integer, integer> by the old one; 0 where there is none
 ---@return tl.Tensor
 function indications.relabel(found, new)
-  local old, lookup = found.labels, { -1, 0 }
+  local each = {}
   for _, region in ipairs(found.list) do
-    lookup[region.label + 2] = new[region.label] or 0
+    each[region.label] = new[region.label] or 0
   end
-  return tl.tensor(lookup):to("float32"):take(1, (old + 2):flatten()):reshape(old:shape())
+  return pixels.relabel(found.labels, each)
 end
 
 return indications

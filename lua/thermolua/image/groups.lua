@@ -1,5 +1,4 @@
 -- Which of several regions are one: those that touch, directly or through others.
-local tl = require("thermolua.api").public
 
 ---@class tl.Groups
 ---@field private parents integer[]
@@ -33,14 +32,6 @@ function Groups:join(number, labels, mask)
     self.parents[math.max(ours, theirs)] = ours ~= theirs and math.min(ours, theirs) or nil
     left = left * left:ne(other)
   end
-end
-
----@param labels tl.Tensor 0 or positive
----@param new integer[] for each label from 1 to the highest
----@return tl.Tensor
-function Groups.relabel(labels, new)
-  local lookup = tl.tensor(table.move(new, 1, #new, 2, { 0 })):to "float32"
-  return lookup:take(1, (labels + 1):flatten()):reshape(labels:shape())
 end
 
 return Groups

@@ -113,6 +113,15 @@ function pixels.spread(image, mask)
   return medians[1], deviations[1]
 end
 
+---Gives each region another label. Sound pixels stay 0, and those that were not inspected -1.
+---@param labels tl.Tensor
+---@param new integer[] for each label from 1 to the highest
+---@return tl.Tensor
+function pixels.relabel(labels, new)
+  local lookup = tl.tensor(table.move(new, 1, #new, 3, { -1, 0 })):to "float32"
+  return lookup:take(1, (labels + 2):flatten()):reshape(labels:shape())
+end
+
 ---@param mask tl.Tensor
 ---@param fallback tl.Tensor
 ---@return tl.Tensor mask or the fallback, if it marks no pixel

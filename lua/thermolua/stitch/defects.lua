@@ -91,7 +91,7 @@ local function best_depth(pieces)
     local is_better = not best or (own.depth_mm or math.huge) < (best.depth_mm or math.huge)
     best = own.area_mm2 >= largest / 2 and is_better and own or best
   end
-  return best
+  return best --[[@as tl.Defect]]
 end
 
 ---@param region tl.Region
@@ -148,11 +148,11 @@ end
 function defects.join(whole, joined)
   local canvas, pieces, groups = gather(whole)
   local members, ids = ranked(pieces, groups)
-  local labels, shared = Groups.relabel(canvas, ids), {}
+  local labels, shared = pixels.relabel(canvas, ids), {}
   for id, own in ipairs(members) do
     shared[id] = #own > 1 and 1 or 0
   end
-  labels = labels * (1 - flares(whole, Groups.relabel(labels, shared)))
+  labels = labels * (1 - flares(whole, pixels.relabel(labels, shared)))
   -- Pieces that only meet leave a slit along the seam, which is closed.
   local slit = core.erode(core.dilate(labels:gt(0), MEETING_PX), MEETING_PX)
     * core.dilate(whole.seams, 1)

@@ -1,7 +1,6 @@
 -- The shots' maps as one of each. A pixel comes from a shot that calls it damage, whatever the
 -- others say. Otherwise it comes from the one that has it farthest from its frame's edge, where
 -- doubt is least.
-local Groups = require "thermolua.image.groups"
 local core = require "thermolua.core"
 local layout = require "thermolua.stitch.layout"
 local margins = require "thermolua.model.margins"
@@ -65,7 +64,7 @@ local function list_zones(joined, zones, pixel_mm)
       area_mm2 = region.area_px * pixel_mm ^ 2,
     }
   end
-  joined.zone_labels = Groups.relabel(joined.zone_labels, ids)
+  joined.zone_labels = pixels.relabel(joined.zone_labels, ids)
 end
 
 ---@param whole tl.Layout
@@ -90,7 +89,7 @@ function mosaic.join(whole)
       map = found.map * (joined.threshold / found.threshold),
       depth_map = found.depth_map,
       thickness_map = found.thickness_map,
-      zone_labels = Groups.relabel(found.zone_labels, match_zones(zones, found)),
+      zone_labels = pixels.relabel(found.zone_labels, match_zones(zones, found)),
     } do
       local part = rectangle.view(joined[name], tile.area)
       part:assign(core.where(wins, layout.fitted(tile, image), part))

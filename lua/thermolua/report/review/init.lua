@@ -9,6 +9,7 @@ local inspection = require "thermolua.report.inspection"
 local json = require "thermolua.util.json"
 local outputs = require "thermolua.report.outputs"
 local page = require "thermolua.report.page"
+local pixels = require "thermolua.image.pixels"
 local review_page = require "thermolua.report.review.page"
 local tl = require("thermolua.api").public
 local topic = require("thermolua.api").topic "detection"
@@ -52,15 +53,15 @@ end
 ---@return tl.JudgedDefect[] defects that stand
 ---@return tl.Tensor labels of those
 local function standing(record, found)
-  local defects, by_id, kept = inspection.copies(record.automatic.defects), {}, { -1, 0 }
+  local defects, by_id, kept = inspection.copies(record.automatic.defects), {}, {}
   for _, decision in ipairs(record.review.decisions) do
     by_id[decision.id] = decision
     defects[#defects + 1] = decision.action == "add" and { id = decision.id } or nil
   end
   for id in ipairs(record.automatic.defects) do
-    kept[id + 2] = (not by_id[id] or by_id[id].action == "confirm") and id or 0
+    kept[id] = (not by_id[id] or by_id[id].action == "confirm") and id or 0
   end
-  local labels = tl.tensor(kept):to("float32"):take(1, (found + 2):flatten()):reshape(found:shape())
+  local labels = pixels.relabel(found, kept)
   local unseen, list = found:minimum(0), {}
   for _, defect in ipairs(defects) do
     local decision = by_id[defect.id] or {}

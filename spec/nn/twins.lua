@@ -56,6 +56,23 @@ local function random_convolution()
   compare(nn.sequential(layers):set_training(random(4) > 1), shape)
 end
 
+-- Minimal filtering takes this kind of layer, from 16 coarse columns on. The sides leave part of a
+-- tile and of a vector, and the channels part of a product's tile.
+local function random_halving_or_doubling()
+  local inputs, outputs = pick(16, 16, 32, 48), pick(16, 16, 32, 48)
+  local given = { stride = 2, padding = 1, bias = random(2) == 1 }
+  local rows, cols, make = random(7), pick(15, 16, 17, 23, 34), nn.conv_transpose2d
+  if random(2) == 1 then
+    given.output_padding = random(0, 1)
+  else
+    rows, cols, make = 2 * rows - random(0, 1), 2 * cols - random(0, 1), nn.conv2d
+  end
+  local layers = pick({}, { nn.batch_norm(inputs), nn.leaky_relu() })
+  layers[#layers + 1] = make(inputs, outputs, given)
+  layers[#layers + 1] = pick(nil, given.bias and nn.leaky_relu() or nn.batch_norm(outputs))
+  compare(nn.sequential(layers), { random(2), inputs, rows, cols })
+end
+
 local function random_dense()
   local inputs, outputs = pick(3, 16, 21, 100), pick(1, 7, 16, 200)
   compare(nn.linear(inputs, outputs), { pick(1, 5, 16, 17), inputs })
@@ -69,6 +86,9 @@ return function()
   for _ = 1, 20 do
     random_dense()
   end
+  for _ = 1, 24 do
+    random_halving_or_doubling()
+  end
   compare(nn.sequential { nn.batch_norm(3), nn.leaky_relu() }, { 3, 3, 2100 })
   compare(nn.sequential { nn.batch_norm(5), nn.tanh() }, { 9, 5 })
   -- Images of several bands, and more bands than the weight's gradient has partial sums.
@@ -79,5 +99,7 @@ return function()
     true
   )
   compare(nn.conv_transpose2d(3, 2, { stride = 2 }), { 2, 3, 37, 750 }, true)
+  compare(nn.conv2d(16, 16, halving), { 1, 16, 45, 410 }, true)
+  compare(nn.conv_transpose2d(16, 16, halving), { 1, 16, 23, 205 }, true)
   compare(nn.conv2d(1, 2, { padding = 2 }), { 70, 1, 3, 3 }, true)
 end

@@ -4,6 +4,7 @@
 
 #include "base/size.h"
 #include "nn/fast/rectify.h"
+#include "nn/fast/shuffles.h"
 
 /* Runs the statements for each vector of items `first` to `end`. There `at` is the vector's place
  * and `lanes` its length, which is a constant but for the last. */
@@ -27,6 +28,15 @@ TL_INLINE tl_vector load_or(const float *from, size_t lanes, float filler) {
     tl_store(items, tl_splat(filler));
     memcpy(items, from, lanes * sizeof *from);
     return tl_load(items);
+}
+
+/* The same items for a sum, in whichever lanes. If there is a vector's room, they are read with the
+ * items before them, which spares a copy through memory. `at` is their place in x. */
+TL_INLINE tl_vector addends_or(const float *x, size_t at, size_t lanes, float filler) {
+    if (lanes == TL_LANES || at == 0)
+        return load_or(x + at, lanes, filler);
+    return tl_select(tl_lane_numbers() >= (int32_t)(TL_LANES - lanes),
+                     tl_load(x + at + lanes - TL_LANES), tl_splat(filler));
 }
 
 TL_INLINE tl_vector load(const float *from, size_t lanes) {
@@ -89,7 +99,7 @@ static void add_moments(const float *x, size_t count, double sums[2]) {
         const double items = (double)tl_size_min(RUN, count - run);
         vector_sum first = {0}, second = {0};
         EACH_VECTOR(run, tl_size_min(run + RUN, count), {
-            const tl_vector item = load_or(x + at, lanes, origin) - origin;
+            const tl_vector item = addends_or(x, at, lanes, origin) - origin;
             accumulate(&first, item);
             accumulate(&second, item * item);
         });
@@ -108,8 +118,8 @@ static void add_batch_norm_sums(const float *x, const float *d_y, size_t count,
     for (size_t run = 0; run < count; run += RUN) {
         vector_sum plain = {0}, with_x = {0};
         EACH_VECTOR(run, tl_size_min(run + RUN, count), {
-            const tl_vector centered = load(x + at, lanes) - norm.mean;
-            const tl_vector d_t = tl_gradient_by_t(centered, load(d_y + at, lanes), norm);
+            const tl_vector centered = addends_or(x, at, lanes, 0) - norm.mean;
+            const tl_vector d_t = tl_gradient_by_t(centered, addends_or(d_y, at, lanes, 0), norm);
             accumulate(&plain, d_t);
             accumulate(&with_x, d_t * centered);
         });

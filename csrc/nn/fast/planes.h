@@ -9,7 +9,7 @@
  * the row and the column, and each phase is a plane on the coarser side's grid. */
 #pragma once
 
-#include "nn/fast/maps.h"
+#include "nn/fast/bands.h"
 
 /* Planes are processed in blocks of three of the widest vectors. */
 enum { TL_PLANE_BLOCK = 48 };
@@ -22,14 +22,6 @@ typedef struct {
     size_t plane;      /* floats from one plane to the next */
     size_t margin;     /* zeros before a plane's first row and after its last; whole vectors */
 } tl_plane_layout;
-
-/* One channel of an image, [rows, cols], as it is read. With a norm, the pixels go through that.
- * With the norm's input too, they are a gradient, and go back through it. */
-typedef struct {
-    const float *pixels;
-    const tl_channel_norm *norm;
-    const float *norm_input;
-} tl_plane_source;
 
 /* Term k is the plane at base + offsets[k]: one input channel, shifted by one tap. */
 typedef struct {
@@ -44,17 +36,10 @@ typedef struct {
     size_t step, count;
 } tl_plane_channels;
 
-/* Memory that will be needed soon. The kernels prefetch a little of it with each tile, so that it
- * arrives while they compute. */
 typedef struct {
-    struct tl_span {
-        const float *start, *end;
-    } * next, *end;
-} tl_prefetch_queue;
-
-typedef struct {
-    /* Fills the planes with `count` rows of the grid from `first` on; zeros outside the image. */
-    void (*pack)(tl_plane_layout layout, tl_plane_source source, ptrdiff_t first, size_t count,
+    /* Fills the planes with `count` rows of the grid from `first` on, from the source's first
+     * channel; zeros outside the image. */
+    void (*pack)(tl_plane_layout layout, tl_side source, ptrdiff_t first, size_t count,
                  float *planes);
     /* The reverse, which adds a bias and applies leaky ReLU. A slope of 1 changes nothing. */
     void (*unpack)(tl_plane_layout layout, const float *planes, size_t first, size_t count,

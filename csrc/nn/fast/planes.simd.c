@@ -1,7 +1,7 @@
 #include "nn/fast/planes.h"
 
 #include "base/size.h"
-#include "nn/fast/rectify.h"
+#include "nn/fast/reading.h"
 #include "nn/fast/shuffles.h"
 
 /* It may write up to a vector too far, into a row or a margin that is written later. */
@@ -23,61 +23,41 @@ TL_INLINE bool runs_on(size_t cols, size_t stride, size_t room) {
     return stride <= 2 && cols < stride * TL_LANES && room >= stride * TL_LANES;
 }
 
-typedef enum { AS_IT_IS, THROUGH_NORM, BACK_THROUGH_NORM } reading;
-
-/* A source with its norm at hand, and how to read it, which is a constant wherever this is used. */
-typedef struct {
-    reading how;
-    const float *pixels, *norm_input;
-    tl_channel_norm norm;
-} reader;
-
-/* The vector at `at`, or just the item there in every lane. */
-TL_INLINE tl_vector read_at(reader from, size_t at, const bool one) {
-    const tl_vector pixels = one ? tl_splat(from.pixels[at]) : tl_load(from.pixels + at);
-    if (from.how != BACK_THROUGH_NORM)
-        return from.how == THROUGH_NORM ? tl_batch_norm_vector(pixels, from.norm) : pixels;
-    const tl_vector x = one ? tl_splat(from.norm_input[at]) : tl_load(from.norm_input + at);
-    return tl_batch_norm_backward_vector(x, pixels, from.norm);
-}
-
 /* Deals the `cols` pixels from `start` on out to the planes of their `stride` column phases. */
-TL_INLINE void pack_row(tl_plane_layout layout, const size_t stride, reader from, size_t start,
+TL_INLINE void pack_row(tl_plane_layout layout, const size_t stride, tl_reader from, size_t start,
                         size_t cols, float *out) {
     const size_t cells = vector_cells(cols, stride);
     for (size_t phase = 0; phase < stride; phase++)
         zero(out + phase * layout.plane, cells, layout.pitch);
     for (size_t next = 0; next < cells; next += TL_LANES) {
         const size_t at = tl_size_min(next, cells - TL_LANES);
-        const tl_vector a = read_at(from, start + stride * at, false);
+        const tl_vector a = tl_read(from, start + stride * at);
         if (stride == 1) {
             tl_store(out + at, a);
         } else {
-            const tl_vector b = read_at(from, start + 2 * at + TL_LANES, false);
-            tl_store(out + at, SHUFFLE(a, b, EVERY_SECOND, 0));
-            tl_store(out + layout.plane + at, SHUFFLE(a, b, EVERY_SECOND, 1));
+            const tl_vector b = tl_read(from, start + 2 * at + TL_LANES);
+            tl_store(out + at, tl_every_second(a, b, 0));
+            tl_store(out + layout.plane + at, tl_every_second(a, b, 1));
         }
     }
     for (size_t col = cells * stride; col < cols; col++)
-        out[col % stride * layout.plane + col / stride] = read_at(from, start + col, true)[0];
+        out[col % stride * layout.plane + col / stride] = tl_read_one(from, start + col);
 }
 
 /* As pack_row, for a row that runs on. The lanes past its end become zeros. */
-TL_INLINE void pack_short_row(tl_plane_layout layout, const size_t stride, reader from,
+TL_INLINE void pack_short_row(tl_plane_layout layout, const size_t stride, tl_reader from,
                               size_t start, float *out) {
-    const tl_vector a = read_at(from, start, false);
-    const tl_vector b = stride == 2 ? read_at(from, start + TL_LANES, false) : a;
+    const tl_vector a = tl_read(from, start);
+    const tl_vector b = stride == 2 ? tl_read(from, start + TL_LANES) : a;
     for (size_t phase = 0; phase < stride; phase++, out += layout.plane) {
-        const tl_vector cells = stride == 1  ? a
-                                : phase == 0 ? SHUFFLE(a, b, EVERY_SECOND, 0)
-                                             : SHUFFLE(a, b, EVERY_SECOND, 1);
+        const tl_vector cells = stride == 1 ? a : tl_every_second(a, b, phase);
         const int32_t count = (int32_t)((layout.cols + stride - 1 - phase) / stride);
         tl_store(out, tl_select(tl_lane_numbers() < count, cells, tl_splat(0)));
         zero(out, TL_LANES, layout.pitch);
     }
 }
 
-TL_INLINE void pack_by(const size_t stride, tl_plane_layout layout, reader from, ptrdiff_t first,
+TL_INLINE void pack_by(const size_t stride, tl_plane_layout layout, tl_reader from, ptrdiff_t first,
                        size_t count, float *planes) {
     for (size_t row = 0; row < count * stride; row++) {
         const size_t y = (size_t)first * stride + row; /* above the image, this wraps round */
@@ -93,7 +73,7 @@ TL_INLINE void pack_by(const size_t stride, tl_plane_layout layout, reader from,
     }
 }
 
-TL_INLINE void pack_from(reader from, tl_plane_layout layout, ptrdiff_t first, size_t count,
+TL_INLINE void pack_from(tl_reader from, tl_plane_layout layout, ptrdiff_t first, size_t count,
                          float *planes) {
     if (layout.stride == 1)
         pack_by(1, layout, from, first, count, planes);
@@ -104,16 +84,14 @@ TL_INLINE void pack_from(reader from, tl_plane_layout layout, ptrdiff_t first, s
 }
 
 /* Each way of reading, and each of the two common strides, is compiled apart. */
-static void pack(tl_plane_layout layout, tl_plane_source source, ptrdiff_t first, size_t count,
+static void pack(tl_plane_layout layout, tl_side source, ptrdiff_t first, size_t count,
                  float *planes) {
-    if (!source.norm)
-        pack_from((reader){AS_IT_IS, .pixels = source.pixels}, layout, first, count, planes);
-    else if (!source.norm_input)
-        pack_from((reader){THROUGH_NORM, source.pixels, NULL, *source.norm}, layout, first, count,
-                  planes);
+    if (!source.norms)
+        pack_from(tl_reader_of(TL_AS_IT_IS, &source, 0), layout, first, count, planes);
+    else if (!source.norm_inputs)
+        pack_from(tl_reader_of(TL_THROUGH_NORM, &source, 0), layout, first, count, planes);
     else
-        pack_from((reader){BACK_THROUGH_NORM, source.pixels, source.norm_input, *source.norm},
-                  layout, first, count, planes);
+        pack_from(tl_reader_of(TL_BACK_THROUGH_NORM, &source, 0), layout, first, count, planes);
 }
 
 TL_INLINE void unpack_by(const size_t stride, tl_plane_layout layout, const float *planes,
@@ -134,8 +112,8 @@ TL_INLINE void unpack_by(const size_t stride, tl_plane_layout layout, const floa
             } else {
                 const tl_vector b =
                     tl_leaky_relu_vector(tl_load(in + layout.plane + at) + bias, slope);
-                tl_store(out + 2 * at, SHUFFLE(a, b, INTERLEAVED, 0));
-                tl_store(out + 2 * at + TL_LANES, SHUFFLE(a, b, INTERLEAVED, 1));
+                tl_store(out + 2 * at, tl_interleaved(a, b, 0));
+                tl_store(out + 2 * at + TL_LANES, tl_interleaved(a, b, 1));
             }
         }
         for (size_t col = cells * stride; col < layout.cols; col++) {
@@ -157,63 +135,49 @@ static void unpack(tl_plane_layout layout, const float *planes, size_t first, si
 
 /* A tile of HEIGHT x WIDTH sums fills three quarters of the registers; its operands take the rest.
  */
-enum { HEIGHT = TL_REGISTERS / 4, WIDTH = 3 };
+enum { HEIGHT = TL_REGISTERS / 4, WIDTH = 3, LONG = 3 * WIDTH };
 
-/* Takes `floats` floats off the queue, or gives `idle` if that is empty. */
-TL_INLINE const float *dequeue(tl_prefetch_queue *queue, size_t floats, const float *idle) {
-    if (queue->next == queue->end)
-        return idle;
-    const float *start = queue->next->start;
-    if ((size_t)(queue->next->end - start) <= floats)
-        queue->next++;
-    else
-        queue->next->start += floats;
-    return start;
-}
-
-/* WIDTH vectors from `at` on, of `height` channels from `first` on. */
+/* `width` vectors from `at` on, of `height` channels from `first` on. */
 TL_INLINE void combine_tile(tl_plane_terms terms, const float *weights, tl_plane_channels channels,
-                            size_t at, size_t first, const size_t height,
+                            size_t at, const size_t width, size_t first, const size_t height,
                             tl_prefetch_queue *queue) {
-    const size_t pace = height > 1 ? TL_LANES : TL_LANES / 2; /* floats prefetched for each term */
-    const float *wanted = dequeue(queue, terms.count * pace, weights);
-    tl_vector sums[HEIGHT][WIDTH] = {0};
+    const size_t pace = TL_LANES; /* floats prefetched for each term */
+    const float *wanted = tl_dequeue(queue, terms.count * pace, weights);
+    tl_vector sums[HEIGHT * WIDTH] = {0};
     weights += first;
     for (size_t k = 0; k < terms.count; k++, weights += channels.count) {
         const float *term = terms.base + at + terms.offsets[k];
         tl_fetch_ahead(wanted, k * pace);
-        tl_vector x[WIDTH];
         TL_UNROLL
-        for (size_t w = 0; w < WIDTH; w++)
-            x[w] = tl_load(term + w * TL_LANES);
-        TL_UNROLL
-        for (size_t h = 0; h < height; h++) {
-            TL_UNROLL
-            for (size_t w = 0; w < WIDTH; w++)
-                sums[h][w] += weights[h] * x[w];
-        }
+        for (size_t i = 0; i < height * width; i++)
+            sums[i] += weights[i / width] * tl_load(term + i % width * TL_LANES);
     }
-    wanted = dequeue(queue, height * WIDTH * TL_LANES, weights);
+    float *out = channels.base + first * channels.step + at;
+    wanted = tl_dequeue(queue, height * width * TL_LANES, weights);
     TL_UNROLL
-    for (size_t h = 0; h < height; h++) {
-        TL_UNROLL
-        for (size_t w = 0; w < WIDTH; w++) {
-            tl_store(channels.base + (first + h) * channels.step + at + w * TL_LANES, sums[h][w]);
-            tl_fetch_ahead(wanted, (h * WIDTH + w) * TL_LANES);
-        }
+    for (size_t i = 0; i < height * width; i++) {
+        tl_store(out + i / width * channels.step + i % width * TL_LANES, sums[i]);
+        tl_fetch_ahead(wanted, i * TL_LANES);
     }
 }
 
 static void combine(tl_plane_terms terms, const float *weights, tl_plane_channels channels,
                     size_t length, tl_prefetch_queue *queue) {
+    const size_t tiled = channels.count / (HEIGHT / 2) * (HEIGHT / 2);
     for (size_t at = 0; at < length; at += WIDTH * TL_LANES) {
         size_t first = 0;
-        for (; first + HEIGHT <= channels.count; first += HEIGHT)
-            combine_tile(terms, weights, channels, at, first, HEIGHT, queue);
-        for (; first + HEIGHT / 2 <= channels.count; first += HEIGHT / 2)
-            combine_tile(terms, weights, channels, at, first, HEIGHT / 2, queue);
-        for (; first < channels.count; first++)
-            combine_tile(terms, weights, channels, at, first, 1, queue);
+        for (; first + HEIGHT <= tiled; first += HEIGHT)
+            combine_tile(terms, weights, channels, at, WIDTH, first, HEIGHT, queue);
+        if (first < tiled)
+            combine_tile(terms, weights, channels, at, WIDTH, first, HEIGHT / 2, queue);
+    }
+    /* A lone channel takes a longer tile, or each of its few sums would wait for the one before. */
+    for (size_t channel = tiled; channel < channels.count; channel++) {
+        size_t at = 0;
+        for (; at + LONG * TL_LANES <= length; at += LONG * TL_LANES)
+            combine_tile(terms, weights, channels, at, LONG, channel, 1, queue);
+        for (; at < length; at += WIDTH * TL_LANES)
+            combine_tile(terms, weights, channels, at, WIDTH, channel, 1, queue);
     }
 }
 
@@ -224,7 +188,7 @@ TL_INLINE void correlate_tiles(tl_plane_terms terms, tl_plane_channels channels,
     const float *planes = channels.base + first * channels.step;
     for (size_t k = 0; k < terms.count; k += WIDTH) {
         tl_vector sums[WIDTH][HEIGHT] = {0};
-        const float *wanted = dequeue(queue, length, planes);
+        const float *wanted = tl_dequeue(queue, length, planes);
         for (size_t at = 0; at < length; at += TL_LANES) {
             tl_fetch_ahead(wanted, at);
             tl_vector x[WIDTH];

@@ -11,22 +11,25 @@ TL_INLINE tl_mask new_lanes(size_t cols) {
     return tl_lane_numbers() >= (int32_t)(TL_LANES - cols % TL_LANES);
 }
 
+/* Adds the products of the `fresh` lanes at column `at`. */
+TL_INLINE void add_dots(const float *a, const size_t samples, const float *b, const size_t rows,
+                        size_t cols, size_t at, tl_mask fresh, tl_vector sums[SAMPLES][ROWS]) {
+    TL_UNROLL
+    for (size_t row = 0; row < rows; row++) {
+        const tl_vector weights = tl_load_once(b + row * cols + at);
+        TL_UNROLL
+        for (size_t i = 0; i < samples; i++)
+            sums[i][row] += tl_select(fresh, tl_load(a + i * cols + at), tl_splat(0)) * weights;
+    }
+}
+
 /* `samples` rows of a, at most SAMPLES, against `rows` rows of b. */
 TL_INLINE void dot_tile(const float *a, const size_t samples, const float *b, const size_t rows,
                         size_t cols, float *c, size_t c_step) {
-    const size_t last = cols - TL_LANES;
     tl_vector sums[SAMPLES][ROWS] = {0};
-    for (size_t next = 0; next < cols; next += TL_LANES) {
-        const size_t at = tl_size_min(next, last);
-        const tl_mask fresh = at == next ? ~(tl_mask){0} : new_lanes(cols);
-        TL_UNROLL
-        for (size_t row = 0; row < rows; row++) {
-            const tl_vector weights = tl_load_once(b + row * cols + at);
-            TL_UNROLL
-            for (size_t i = 0; i < samples; i++)
-                sums[i][row] += tl_select(fresh, tl_load(a + i * cols + at), tl_splat(0)) * weights;
-        }
-    }
+    for (size_t at = 0; at + TL_LANES <= cols; at += TL_LANES)
+        add_dots(a, samples, b, rows, cols, at, ~(tl_mask){0}, sums);
+    add_dots(a, samples, b, rows, cols, cols - TL_LANES, new_lanes(cols), sums);
     TL_UNROLL
     for (size_t i = 0; i < samples; i++) {
         const tl_vector totals = tl_sum_each(sums[i], rows);

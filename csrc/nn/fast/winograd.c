@@ -1,0 +1,248 @@
+#include "nn/fast/winograd.h"
+
+#include <string.h>
+
+#include "base/size.h"
+#include "nn/fast/forms.h"
+
+enum {
+    BLOCK = TL_CHANNEL_BLOCK,
+    TAPS = 9,
+    BAND_FLOATS = 1 << 17 /* of both sides' pixels, to fit the second-level cache */
+};
+
+/* The source's or the target's side, within a worker's scratch. */
+typedef struct {
+    const tl_side *images;
+    size_t blocks;
+    size_t tile;       /* pixels along the side of a tile */
+    size_t lead, halo; /* rows and columns that the forms need before the tiles, and in all */
+    size_t pixels, pitch, pixel_step; /* where they begin, and the floats of a row and of a block */
+    size_t forms, form_step;          /* where they begin, and the floats of a block */
+} side;
+
+typedef struct {
+    const tl_convolution *pass;
+    float slope;
+    const tl_filtering *filtering;
+    size_t tiles_per_row;
+    side source, target;
+    size_t pairs;   /* of a channel of the source and one of the target */
+    float *taps;    /* [3, 3, target blocks, source channels, block] */
+    float *weights; /* their forms: [5, 5, ...], which is also the layout of a share */
+} winograd_plan;
+
+bool tl_winograd_serves(const tl_convolution *pass) {
+    return pass->kernel == 3 && pass->stride == 2 && pass->padding == 1 &&
+           pass->fine.channels % BLOCK == 0 && pass->coarse.channels % BLOCK == 0 &&
+           pass->coarse.cols >= BLOCK && tl_size_blocks(pass->fine.cols, 2) == pass->coarse.cols &&
+           tl_size_blocks(pass->fine.rows, 2) == pass->coarse.rows;
+}
+
+static float *pixels_of(const side *of, tl_band at, size_t block) {
+    return at.scratch + of->pixels + block * of->pixel_step;
+}
+
+/* The rows of the image that the band's tiles need, and their place among the pixels. */
+static tl_block_rows rows_of(const side *of, tl_band at, size_t block) {
+    const size_t top = at.first * of->tile, above = at.first == 0 ? of->lead : 0;
+    const size_t end = top + at.rows * of->tile + of->halo - of->lead;
+    return (tl_block_rows){top + above - of->lead, tl_size_min(end, of->images->shape.rows),
+                           pixels_of(of, at, block) + above * of->pitch + of->lead * BLOCK,
+                           of->pitch};
+}
+
+static void clear(float *pixel, const float *end) {
+    for (; pixel < end; pixel += BLOCK)
+        memset(pixel, 0, BLOCK * sizeof *pixel);
+}
+
+/* Reads the band's pixels, with zeros for those that lie outside the image. */
+static void pack_side(const side *of, tl_band at) {
+    for (size_t block = 0; block < of->blocks; block++) {
+        const tl_block_rows rows = rows_of(of, at, block);
+        TL_SIMD_SELECT(tl_blocked_table)
+            ->pack(tl_side_from(of->images, at.image, block * BLOCK), rows);
+        float *pixels = pixels_of(of, at, block), *gap = pixels;
+        for (size_t y = 0; y < rows.end - rows.first; y++) {
+            clear(gap, rows.pixels + y * of->pitch);
+            gap = rows.pixels + y * of->pitch + of->images->shape.cols * BLOCK;
+        }
+        clear(gap, pixels + (at.rows * of->tile + of->halo) * of->pitch);
+    }
+}
+
+static void unpack_target(const winograd_plan *plan, tl_band at) {
+    const side *of = &plan->target;
+    const float *bias = plan->pass->bias;
+    for (size_t block = 0; block < of->blocks; block++)
+        TL_SIMD_SELECT(tl_blocked_table)
+            ->unpack(rows_of(of, at, block), bias ? bias + block * BLOCK : NULL, plan->slope,
+                     of->images->shape,
+                     (float *)plan->pass->target +
+                         tl_side_offset(of->images, at.image, block * BLOCK));
+}
+
+/* Some tiles of a band, counted row by row, whose forms are in the scratch together. */
+typedef struct {
+    tl_band band;
+    size_t first, count;
+} tile_run;
+
+/* Goes between a side's pixels and its forms, by one of the kernels of forms.h. */
+static void transform(const winograd_plan *plan, void (*kernel)(bool, tl_tile_row), const side *of,
+                      tile_run run) {
+    for (size_t done = 0, count; done < run.count; done += count) {
+        const size_t row = (run.first + done) / plan->tiles_per_row;
+        const size_t col = (run.first + done) % plan->tiles_per_row;
+        const size_t corner = of->tile * (row * of->pitch + col * BLOCK);
+        float *forms = run.band.scratch + of->forms + done * BLOCK;
+        count = tl_size_min(run.count - done, plan->tiles_per_row - col);
+        for (size_t block = 0; block < of->blocks; block++)
+            kernel(plan->pass->upward, (tl_tile_row){count, pixels_of(of, run.band, block) + corner,
+                                                     of->pitch, forms + block * of->form_step});
+    }
+}
+
+static tl_blocked form_of(const side *of, const tile_run *run, size_t form) {
+    return (tl_blocked){run->band.scratch + of->forms + form * TL_FORM_STEP, run->count, of->blocks,
+                        of->form_step};
+}
+
+/* Takes the 49 products. Each joins three forms, and gives either the target's, or else the
+ * gradient by the weight's. */
+static void multiply_forms(const winograd_plan *plan, const tile_run *run, bool for_share) {
+    const tl_filtering *f = plan->filtering;
+    const size_t channels = plan->source.blocks * BLOCK;
+    float *weights = for_share ? run->band.share : plan->weights;
+    uint64_t written = 0; /* a bit for each form of the target */
+    for (const tl_product_forms *y = f->products; y < f->products + TL_PRODUCTS; y++)
+        for (const tl_product_forms *x = f->products; x < f->products + TL_PRODUCTS; x++) {
+            const size_t form = y->target * f->target_forms + x->target;
+            const tl_blocked target = form_of(&plan->target, run, form);
+            const tl_blocked source =
+                form_of(&plan->source, run, y->source * f->source_forms + x->source);
+            const tl_blocked weight = {weights +
+                                           (y->weight * TL_WEIGHT_FORMS + x->weight) * plan->pairs,
+                                       channels, target.blocks, channels * BLOCK};
+            if (for_share)
+                TL_SIMD_SELECT(tl_blocked_table)
+                    ->add_transposed(&source, &target, &weight, run->band.queue);
+            else
+                TL_SIMD_SELECT(tl_blocked_table)
+                    ->multiply(&source, &weight, written >> form & 1, &target, run->band.queue);
+            written |= (uint64_t)1 << form;
+        }
+}
+
+/* The layer's input and the target take turns in the same pixels, run by run. */
+static void run_band(const void *argument, tl_band at) {
+    const winograd_plan *plan = argument;
+    const tl_form_kernels *kernels = TL_SIMD_SELECT(tl_forms);
+    const size_t tiles = at.rows * plan->tiles_per_row;
+    pack_side(&plan->source, at);
+    if (plan->pass->d_weight)
+        pack_side(&plan->target, at);
+    for (size_t first = 0; first < tiles; first += TL_MOST_TILES) {
+        const tile_run run = {at, first, tl_size_min(TL_MOST_TILES, tiles - first)};
+        transform(plan, kernels->source_forms, &plan->source, run);
+        if (plan->pass->d_weight) {
+            transform(plan, kernels->target_forms, &plan->target, run);
+            multiply_forms(plan, &run, true);
+        }
+        if (plan->pass->target) {
+            multiply_forms(plan, &run, false);
+            transform(plan, kernels->target_pixels, &plan->target, run);
+        }
+    }
+    if (plan->pass->target)
+        unpack_target(plan, at);
+}
+
+/* Where the layer's weight has the taps of a pair of channels. */
+static size_t place_in_weight(const winograd_plan *plan, size_t source, size_t target) {
+    const size_t fine = plan->pass->fine.channels;
+    return TAPS * (plan->pass->upward ? source * fine + target : target * fine + source);
+}
+
+/* Where the plan has the first of them. */
+static size_t place_in_taps(const winograd_plan *plan, size_t source, size_t target) {
+    return (target / BLOCK * plan->source.blocks * BLOCK + source) * BLOCK + target % BLOCK;
+}
+
+static void transform_weight(const winograd_plan *plan) {
+    for (size_t source = 0; source < plan->source.blocks * BLOCK; source++)
+        for (size_t target = 0; target < plan->target.blocks * BLOCK; target++) {
+            const float *weight =
+                (const float *)plan->pass->weight + place_in_weight(plan, source, target);
+            float *taps = plan->taps + place_in_taps(plan, source, target);
+            for (size_t tap = 0; tap < TAPS; tap++)
+                taps[tap * plan->pairs] = weight[tap];
+        }
+    TL_SIMD_SELECT(tl_forms)->weight_forms(plan->taps, plan->pairs, plan->weights);
+}
+
+static void add_gradient(const void *argument, float *total) {
+    const winograd_plan *plan = argument;
+    TL_SIMD_SELECT(tl_forms)->weight_taps(plan->taps, plan->pairs, total);
+    for (size_t source = 0; source < plan->source.blocks * BLOCK; source++)
+        for (size_t target = 0; target < plan->target.blocks * BLOCK; target++) {
+            float *d_weight = (float *)plan->pass->d_weight + place_in_weight(plan, source, target);
+            const float *taps = plan->taps + place_in_taps(plan, source, target);
+            for (size_t tap = 0; tap < TAPS; tap++)
+                d_weight[tap] += taps[tap * plan->pairs];
+        }
+}
+
+/* Gives the side its part of the scratch, after the `floats` that are taken. */
+static void place_side(side *of, size_t tile_rows, size_t tile_cols, size_t forms, size_t *floats) {
+    of->blocks = of->images->shape.channels / BLOCK;
+    of->pitch = (tile_cols * of->tile + 1) * BLOCK; /* with room for the halo */
+    of->pixel_step = (tile_rows * of->tile + of->halo) * of->pitch;
+    of->form_step = forms * forms * TL_FORM_STEP;
+    of->pixels = *floats;
+    of->forms = of->pixels + of->blocks * of->pixel_step;
+    *floats = of->forms + of->blocks * of->form_step;
+}
+
+tl_status tl_winograd_plan(tl_context *ctx, const tl_fused_pass *fused,
+                           tl_band_algorithm *algorithm) {
+    const tl_convolution *pass = fused->pass;
+    const bool upward = pass->upward;
+    const size_t pairs = pass->fine.channels * pass->coarse.channels;
+    const size_t weight_floats = TL_WEIGHT_FORMS * TL_WEIGHT_FORMS * pairs;
+    const size_t rows = tl_size_blocks(pass->coarse.rows, TL_TILE),
+                 cols = tl_size_blocks(pass->coarse.cols, TL_TILE);
+    TL_SCRATCH(ctx, winograd_plan, plan, 1);
+    TL_SCRATCH(ctx, float, taps, TAPS *pairs);
+    TL_SCRATCH(ctx, float, weights, weight_floats);
+    *plan = (winograd_plan){
+        pass,
+        fused->slope,
+        upward ? &TL_FILTERING_UP : &TL_FILTERING_DOWN,
+        cols,
+        {&fused->source, .tile = upward ? TL_TILE : 2 * TL_TILE, .lead = !upward, .halo = 1},
+        {&fused->target, .tile = upward ? 2 * TL_TILE : TL_TILE},
+        pairs,
+        taps,
+        weights};
+
+    const size_t row_floats =
+        cols * TL_TILE * TL_TILE * (4 * pass->fine.channels + pass->coarse.channels);
+    const size_t to_share = tl_size_blocks(rows, tl_size_blocks(TL_FEWEST_BANDS, pass->batch));
+    const size_t band_rows = tl_size_max(tl_size_min(BAND_FLOATS / row_floats, to_share), 1);
+    size_t floats = 0;
+    place_side(&plan->source, band_rows, cols, plan->filtering->source_forms, &floats);
+    place_side(&plan->target, band_rows, cols, plan->filtering->target_forms, &floats);
+    *algorithm = (tl_band_algorithm){.grid_rows = rows,
+                                     .bands_per_image = tl_size_blocks(rows, band_rows),
+                                     .coarse_rows = TL_TILE,
+                                     .scratch_floats = floats,
+                                     .share_floats = weight_floats,
+                                     .plan = plan,
+                                     .run_band = run_band,
+                                     .add_gradient = add_gradient};
+    if (pass->target)
+        transform_weight(plan);
+    return TL_OK;
+}

@@ -20,7 +20,7 @@
 
 #include "nn/fast/blocked.h"
 
-enum { TL_TILE = 3, TL_PRODUCTS = 7, TL_WEIGHT_FORMS = 5 }; /* along one axis */
+enum { TL_TILE_SIDE = 3, TL_PRODUCTS = 7, TL_WEIGHT_FORMS = 5 }; /* along one axis */
 
 /* The forms that one product joins. */
 typedef struct {

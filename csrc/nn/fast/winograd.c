@@ -211,24 +211,24 @@ tl_status tl_winograd_plan(tl_context *ctx, const tl_fused_pass *fused,
     const bool upward = pass->upward;
     const size_t pairs = pass->fine.channels * pass->coarse.channels;
     const size_t weight_floats = TL_WEIGHT_FORMS * TL_WEIGHT_FORMS * pairs;
-    const size_t rows = tl_size_blocks(pass->coarse.rows, TL_TILE),
-                 cols = tl_size_blocks(pass->coarse.cols, TL_TILE);
+    const size_t rows = tl_size_blocks(pass->coarse.rows, TL_TILE_SIDE),
+                 cols = tl_size_blocks(pass->coarse.cols, TL_TILE_SIDE);
     TL_SCRATCH(ctx, winograd_plan, plan, 1);
     TL_SCRATCH(ctx, float, taps, TAPS *pairs);
     TL_SCRATCH(ctx, float, weights, weight_floats);
-    *plan = (winograd_plan){
-        pass,
-        fused->slope,
-        upward ? &TL_FILTERING_UP : &TL_FILTERING_DOWN,
-        cols,
-        {&fused->source, .tile = upward ? TL_TILE : 2 * TL_TILE, .lead = !upward, .halo = 1},
-        {&fused->target, .tile = upward ? 2 * TL_TILE : TL_TILE},
-        pairs,
-        taps,
-        weights};
+    *plan = (winograd_plan){pass,
+                            fused->slope,
+                            upward ? &TL_FILTERING_UP : &TL_FILTERING_DOWN,
+                            cols,
+                            {&fused->source, .tile = upward ? TL_TILE_SIDE : 2 * TL_TILE_SIDE,
+                             .lead = !upward, .halo = 1},
+                            {&fused->target, .tile = upward ? 2 * TL_TILE_SIDE : TL_TILE_SIDE},
+                            pairs,
+                            taps,
+                            weights};
 
     const size_t row_floats =
-        cols * TL_TILE * TL_TILE * (4 * pass->fine.channels + pass->coarse.channels);
+        cols * TL_TILE_SIDE * TL_TILE_SIDE * (4 * pass->fine.channels + pass->coarse.channels);
     const size_t to_share = tl_size_blocks(rows, tl_size_blocks(TL_FEWEST_BANDS, pass->batch));
     const size_t band_rows = tl_size_max(tl_size_min(BAND_FLOATS / row_floats, to_share), 1);
     size_t floats = 0;
@@ -236,7 +236,7 @@ tl_status tl_winograd_plan(tl_context *ctx, const tl_fused_pass *fused,
     place_side(&plan->target, band_rows, cols, plan->filtering->target_forms, &floats);
     *algorithm = (tl_band_algorithm){.grid_rows = rows,
                                      .bands_per_image = tl_size_blocks(rows, band_rows),
-                                     .coarse_rows = TL_TILE,
+                                     .coarse_rows = TL_TILE_SIDE,
                                      .scratch_floats = floats,
                                      .share_floats = weight_floats,
                                      .plan = plan,

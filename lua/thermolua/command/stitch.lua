@@ -4,6 +4,7 @@ local flags = require "thermolua.command.flags"
 local forms = require "thermolua.command.forms"
 local inputs = require "thermolua.experiment.inputs"
 local inspection = require "thermolua.report.inspection"
+local merged = require "thermolua.util.merged"
 local options = require "thermolua.api.options"
 local recording = require "thermolua.command.recording"
 local report = require "thermolua.stitch.report"
@@ -22,14 +23,10 @@ local EACH = {
 ---@param seen table<integer, tl.StitchedShot> gains what is known of it, once it is read
 ---@return tl.PlacedShot
 local function shot_of(given, index, seen)
-  local own = {}
-  for name, value in pairs(given) do
-    own[name] = value
-  end
+  local own = merged(given, { recording = { given.shots[index] } })
   for _, option in ipairs(EACH) do
     own[option[1]] = given[option[1]] and given[option[1]][index]
   end
-  own.recording = { given.shots[index] }
   return {
     x_mm = own.x_mm or 0,
     y_mm = own.y_mm or 0,

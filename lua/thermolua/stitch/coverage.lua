@@ -74,15 +74,9 @@ end
 
 ---@param info table a shot's
 ---@return string[]
-local function doubts_of(info)
-  return info.doubts
-end
-
----@param info table a shot's
----@return string[]
 local function other_notes_of(info)
   local is_doubt, list = {}, {}
-  for _, doubt in ipairs(doubts_of(info)) do
+  for _, doubt in ipairs(info.doubts) do
     is_doubt[doubt] = true
   end
   for _, note in ipairs(info.notes) do
@@ -103,7 +97,9 @@ end
 ---@return table info
 function coverage.info(whole, labels, seam_doubts)
   local info = {
-    doubts = by_shot(whole, doubts_of),
+    doubts = by_shot(whole, function(own)
+      return own.doubts
+    end),
     notes = {},
     shots = {},
     origin_mm = record(whole.origin_mm),

@@ -8,6 +8,7 @@ local errors = require "thermolua.api.errors"
 local features = require "thermolua.stitch.features"
 local images = require "thermolua.image.stacks"
 local layout = require "thermolua.stitch.layout"
+local merged = require "thermolua.util.merged"
 local mosaic = require "thermolua.stitch.mosaic"
 local options = require "thermolua.api.options"
 local record = require "thermolua.util.record"
@@ -86,12 +87,7 @@ local function search(shots, number, given, told)
     if not seq.pixel_mm then
       errors.raise "its pixel size is not known, so it cannot be placed; give pixel_mm"
     end
-    local chosen = {}
-    for _, values in ipairs { given, own, told } do
-      for name, value in pairs(values) do
-        chosen[name] = value
-      end
-    end
+    local chosen = merged(given, own, told)
     -- The chance is that of the whole part, so each shot may have only its share.
     chosen.false_alarms = math.max(given.false_alarms / #shots, 1e-12)
     return tl.detect(seq, chosen)

@@ -43,7 +43,7 @@ function tl.augment(seq, options) end
 ---@field overwrite? boolean # replace files that thermolua did not write, and another recording's results (default false)
 ---@field progress? (fun(done: integer, total: integer, stage: string): boolean?)|false # called with (done, total, stage), and returns false to cancel; by default a bar on a terminal
 
----Runs recordings x methods x options x seeds, and writes a summary and an index page.
+---Runs methods on many recordings, or inspects them, and writes a summary and an index.
 ---@param job table|string # the job, or a Lua file that returns it
 ---@param options? tl.BatchOptions
 ---@return tl.Batch # the summary; with `list` or `unit`, the units

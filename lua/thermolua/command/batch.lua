@@ -13,9 +13,10 @@ local FAILED = 1
 
 ---@type tl.Command
 return {
-  summary = "Run a job of recordings x methods x options x seeds, skipping what is done.",
+  summary = "Run methods on many recordings, or inspect many parts, skipping what is done.",
   details = "--list prints a line for each unit: its number, status, recording and work, between "
-    .. "tabs. Otherwise the exit status is 1 unless every unit is done.",
+    .. "tabs. Otherwise the exit status is 1 unless every unit is done. As with inspect, the "
+    .. "verdicts do not change it.",
   example = "thermolua batch job.lua --out results/",
   arguments = { { "job", types.path, "a Lua file that returns the job" } },
   options = OPTIONS,

@@ -9,9 +9,9 @@ local text = require "thermolua.util.text"
 local collect = {}
 
 ---The units that make one row of the summary, one for each seed.
----@alias tl.BatchRow { unit: tl.Unit, state: tl.UnitState }[]
+---@alias tl.BatchRow { unit: tl.MethodUnit, state: tl.UnitState }[]
 
----@param units tl.Unit[]
+---@param units tl.MethodUnit[]
 ---@param states tl.UnitState[]
 ---@return tl.BatchRow[]
 local function rows_of(units, states)
@@ -86,7 +86,7 @@ function collect.recording_notes(units, states)
 end
 
 ---The fields of a tl.Table.
----@param job tl.Job
+---@param job tl.MethodJob
 ---@param states tl.UnitState[] one for each unit
 ---@return table<string, any>
 function collect.summary(job, states)
@@ -107,7 +107,7 @@ function collect.summary(job, states)
   return fields
 end
 
-local OTHER_FORMATS = [[
+collect.OTHER_FORMATS = [[
 <p>Also as <a href="summary.csv">CSV</a>, <a href="summary.md">Markdown</a> and
 <a href="summary.json">JSON</a>.</p>]]
 
@@ -122,7 +122,8 @@ local FIGURE = [[
 ---@return string html
 function collect.index(job, states, data)
   local listing = html.wrap('div class="wide"', data:format "html")
-  local parts, recording = { html.text("h1", "Batch summary"), OTHER_FORMATS, listing }, nil
+  local parts = { html.text("h1", "Batch summary"), collect.OTHER_FORMATS, listing }
+  local recording
   for index, unit in ipairs(job.units) do
     if states[index].status == "done" then
       if unit.recording ~= recording then

@@ -1,22 +1,33 @@
 -- tl.batch: runs methods on many recordings. The work is split into units (one recording, method,
--- set of options and seed), each stored by itself, so that a batch can be resumed.
+-- set of options and seed, or one part's inspection), each stored by itself, so that a batch can be
+-- resumed.
 local collect = require "thermolua.experiment.batch.collect"
 local errors = require "thermolua.api.errors"
 local files = require "thermolua.util.files"
 local jobs = require "thermolua.experiment.batch.job"
 local lfs = require "lfs"
 local options = require "thermolua.api.options"
+local parts = require "thermolua.experiment.batch.parts"
 local results = require "thermolua.util.results"
 local runner = require "thermolua.experiment.comparison.runner"
 local store = require "thermolua.experiment.batch.store"
 local tables = require "thermolua.util.table"
 local topic = require("thermolua.api").topic "system"
 local types = require "thermolua.api.types"
+local verdicts = require "thermolua.experiment.batch.verdicts"
 local work = require "thermolua.experiment.batch.work"
 
 local batch = {}
 
 local SUMMARIES = { "index.html", "summary.csv", "summary.md", "summary.json" }
+
+---What differs between the two kinds of job.
+---@alias tl.BatchKind { state: tl.StateReader, worker: function, pages: table<string, any> }
+
+---@type tl.BatchKind, tl.BatchKind
+local METHODS, INSPECTIONS =
+  { state = store.method_state, worker = work.methods, pages = collect },
+  { state = parts.state, worker = work.inspections, pages = verdicts }
 
 local Batch = topic.class {
   name = "tl.Batch",
@@ -67,20 +78,38 @@ local function summary_set(out, states, overwrite)
   }
 end
 
+---@param set tl.ResultSet
+---@param job tl.Job
+---@param states tl.UnitState[]
+---@param kind tl.BatchKind
+---@return tl.Batch summary
+---@return string? earlier
+local function write_summary(set, job, states, kind)
+  local data = Batch.new(kind.pages.summary(job, states))
+  local earlier = results.write(set, function(draft_of)
+    local index = kind.pages.index(job, states, data)
+    files.write_text(draft_of(files.join(set.folder, SUMMARIES[1])), index)
+    for place = 2, #SUMMARIES do
+      data:save(draft_of(files.join(set.folder, SUMMARIES[place])))
+    end
+  end)
+  return data, earlier
+end
+
 ---Runs the units that are not done, including those that failed before.
 ---@param units tl.Unit[]
 ---@param states tl.UnitState[] are brought up to date
----@param out string
+---@param run fun(unit: tl.Unit, stem: string, report: function|false)
 ---@param state_of fun(unit: tl.Unit): tl.UnitState
 ---@param report function|false
 ---@return integer ran
-local function run_units(units, states, out, state_of, report)
-  local run, ran = work(out), 0
+local function run_units(units, states, run, state_of, report)
+  local ran = 0
   for index, unit in ipairs(units) do
-    local own_report = runner.announce(report, index, #units, unit.step.trial.contender.label)
+    local own_report = runner.announce(report, index, #units, unit.label)
     -- Another process may have done it since the states were read.
     local state = states[index].status == "done" and states[index] or state_of(unit)
-    if state.stem and (state.status ~= "done" or store.is_unversioned(unit)) then
+    if state.stem and (state.status ~= "done" or state.unversioned) then
       run(unit, state.stem, own_report)
       ran, state = ran + 1, state_of(unit)
     end
@@ -158,7 +187,9 @@ local function run_batch(source, given)
   batch.check(job, given)
   local out = (given.out or job.out):gsub("(.)/+$", "%1")
   check_folder(job, out)
-  local units, state_of, states = chosen_units(job, given.unit, given.list), store.open(out), {}
+  local kind = job.inspects and INSPECTIONS or METHODS
+  local units, states = chosen_units(job, given.unit, given.list), {}
+  local state_of = store.open(out, kind.state)
   for index, unit in ipairs(units) do
     states[index] = state_of(unit)
   end
@@ -166,27 +197,32 @@ local function run_batch(source, given)
   if set then
     results.check(set)
   end
-  local runs = not (given.list or given.collect)
-  local ran = runs and run_units(units, states, out, state_of, given.progress) or 0
-  local data = Batch.new(set and collect.summary(job, states) or unit_list(units, states))
+  local ran, earlier = 0, nil
+  if not (given.list or given.collect) then
+    -- If this run is killed, the index must not go on showing verdicts that no longer hold.
+    if set and job.inspects then
+      earlier = select(2, write_summary(set, job, states, kind))
+    end
+    ran = run_units(units, states, kind.worker(out, given.overwrite), state_of, given.progress)
+  end
+  local data, later
+  if set then
+    data, later = write_summary(set, job, states, kind)
+  else
+    data = Batch.new(unit_list(units, states))
+  end
+  data.earlier = earlier or later
   data.ran, data.counts, data.problems = ran, tally(units, states)
-  data.earlier = set
-      and results.write(set, function(draft_of)
-        files.write_text(draft_of(files.join(out, SUMMARIES[1])), collect.index(job, states, data))
-        for index = 2, #SUMMARIES do
-          data:save(draft_of(files.join(out, SUMMARIES[index])))
-        end
-      end)
-    or nil
   return data
 end
 
 topic.define {
   name = "tl.batch",
-  summary = "Runs recordings x methods x options x seeds, and writes a summary and an index page.",
+  summary = "Runs methods on many recordings, or inspects them, and writes a summary and an index.",
   details = "A job holds `recordings` and `methods`, and any of `options` (lists are swept), "
-    .. "`seeds`, `metrics`, `read` and `out`. A second call skips the units whose input and "
-    .. "options are unchanged. A bad recording is reported, and the rest go on.",
+    .. "`seeds`, `metrics`, `read` and `out`. In place of `methods`, `inspect` holds options of "
+    .. "tl.inspect, and the summary lists each part's verdict. A second call skips the units whose "
+    .. "input and options are unchanged. A bad recording is reported, and the rest go on.",
   arguments = {
     { "job", types.either(types.table, types.path), "the job, or a Lua file that returns it" },
   },

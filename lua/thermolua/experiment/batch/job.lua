@@ -5,7 +5,9 @@ local entrants = require "thermolua.experiment.comparison.entrants"
 local errors = require "thermolua.api.errors"
 local inputs = require "thermolua.experiment.inputs"
 local literal = require "thermolua.api.literal"
+local merged = require "thermolua.util.merged"
 local options = require "thermolua.api.options"
+local parts = require "thermolua.experiment.batch.parts"
 local provenance = require "thermolua.experiment.comparison.provenance"
 local read_table = require "thermolua.util.table_file"
 local runner = require "thermolua.experiment.comparison.runner"
@@ -21,22 +23,30 @@ require "thermolua.io.read"
 ---@field invert_labels? boolean
 ---@field reading table<string, any> options of tl.read
 ---@field inputs table<string, string> the files of its mask, thickness and reference, by option
+---@field inspecting? table<string, any> its other options of tl.inspect, if the job inspects
 
 ---@class tl.Unit
 ---@field number integer the same however the job's lists are ordered
 ---@field work string "kpct, tau = 2, seed 1"
 ---@field recording tl.BatchRecording
+---@field label string names its work beside the bar of progress
+
+---@class tl.MethodUnit: tl.Unit
 ---@field step tl.Step
 ---@field inputs table<string, string> those of the recording's that its method takes
 
 ---@class tl.Job
 ---@field recordings tl.BatchRecording[]
 ---@field units tl.Unit[] in the order in which they run: by recording, then by seed
+---@field inspects? boolean whether each unit is an inspection
+---@field out? string
+---@field inputs string[] the files that it names, and its own
+
+---@class tl.MethodJob: tl.Job
+---@field units tl.MethodUnit[]
 ---@field swept string[]
 ---@field metrics tl.Metric[]
 ---@field settings table<string, any> for its summary
----@field out? string
----@field inputs string[] the files that it names, and its own
 
 local jobs = {}
 
@@ -51,6 +61,8 @@ local RECORDING = options.join({
   { "name", types.string, "in the summary; by default the path" },
 }, inputs.OPTIONS, READING)
 
+local PART = options.join(RECORDING, parts.OPTIONS)
+
 local FIELDS = {
   {
     "recordings",
@@ -59,7 +71,8 @@ local FIELDS = {
       .. "`thickness_mm`, `reference` and the options of tl.read",
     required = true,
   },
-  { "methods", types.list(contenders.type), "as for tl.compare", required = true },
+  { "methods", types.list(contenders.type), "as for tl.compare" },
+  { "inspect", types.table, "in place of methods: options of tl.inspect for every recording" },
   { "options", types.table, "as for tl.sweep", default = {} },
   { "read", types.table, "options of tl.read for every recording", default = {} },
   trials.SEEDS,
@@ -75,22 +88,24 @@ local function located(folder, path)
 end
 
 ---@param item string|table
----@param shared table<string, any> options of tl.read, and the files that the job's options name
+---@param declared tl.Parameter[] the fields that it may have
+---@param shared table<string, any> those that the job gives to every recording
 ---@param folder string
 ---@return tl.BatchRecording
-local function new_recording(item, shared, folder)
-  local given = options.pick(RECORDING, shared)
+---@return table<string, any> fields checked, less those that became its `inputs`
+local function new_recording(item, declared, shared, folder)
+  local given = options.pick(declared, shared)
   item = type(item) == "string" and { item } or item --[[@as table]]
   for key, value in pairs(item) do
     given[key == 1 and "path" or key] = value
   end
-  local resolved = options.resolve(RECORDING, given)
+  local resolved = options.resolve(declared, given)
   resolved.progress = nil
   local paths = inputs.take_paths(resolved)
   for name, path in pairs(paths) do
     paths[name] = located(folder, path)
   end
-  return {
+  local recording = {
     name = resolved.name or resolved.path,
     path = located(folder, resolved.path) --[[@as string]],
     labels = located(folder, resolved.labels),
@@ -98,20 +113,16 @@ local function new_recording(item, shared, folder)
     reading = options.pick(READING, resolved),
     inputs = paths,
   }
+  return recording, resolved
 end
 
----@param fields table<string, any>
----@param shared table<string, any> the files that the job's options name
----@param folder string
+---@param items (string|table)[]
+---@param new fun(item: string|table): tl.BatchRecording
 ---@return tl.BatchRecording[]
-local function recordings_of(fields, shared, folder)
-  options.resolve(READING, fields.read)
-  for name, value in pairs(fields.read) do
-    shared[name] = value
-  end
+local function recordings_of(items, new)
   local recordings, seen = {}, {}
-  for index, item in ipairs(fields.recordings) do
-    local ok, recording = pcall(new_recording, item, shared, folder)
+  for index, item in ipairs(items) do
+    local ok, recording = pcall(new, item)
     if not ok then
       errors.raise("recording %d: %s", index, recording)
     elseif seen[recording.name] then
@@ -161,7 +172,7 @@ local function inputs_for(recording, step)
 end
 
 ---@param recording tl.BatchRecording
----@param units tl.Unit[] its own
+---@param units tl.MethodUnit[] its own
 local function check_taken(recording, units)
   for name in pairs(recording.inputs) do
     local taken = false
@@ -211,27 +222,35 @@ local function ranks_of(texts)
   return ranks
 end
 
+---@param recordings tl.BatchRecording[]
+---@return integer[] ranks of their names
+local function name_ranks_of(recordings)
+  local names = {}
+  for index, recording in ipairs(recordings) do
+    names[index] = recording.name
+  end
+  return ranks_of(names)
+end
+
 ---A job's lists may come from `pairs`, in another order in each process. So its units are numbered
 ---by the recording's name and then by their work, and not by their places.
 ---@param recordings tl.BatchRecording[]
 ---@param steps tl.Step[]
 ---@param swept string[]
----@return tl.Unit[]
+---@return tl.MethodUnit[]
 local function units_of(recordings, steps, swept)
-  local names, works, units = {}, {}, {}
-  for index, recording in ipairs(recordings) do
-    names[index] = recording.name
-  end
+  local works, units = {}, {}
   for index, step in ipairs(steps) do
     works[index] = work_of(step, swept)
   end
-  local name_ranks, work_ranks = ranks_of(names), ranks_of(works)
+  local name_ranks, work_ranks = name_ranks_of(recordings), ranks_of(works)
   for row, recording in ipairs(recordings) do
     for index, step in ipairs(steps) do
       units[#units + 1] = {
         number = (name_ranks[row] - 1) * #steps + work_ranks[index],
         work = works[index],
         recording = recording,
+        label = step.trial.contender.label,
         step = step,
         inputs = inputs_for(recording, step),
       }
@@ -241,25 +260,17 @@ local function units_of(recordings, steps, swept)
   return units
 end
 
----@param source string|table a job, or the path of its file; its own paths then start from there
----@return tl.Job
-function jobs.load(source)
-  local path = type(source) == "string" and source or nil
-  local given = path and read_table(path) or source ---@cast given table
-  local fields = options.resolve(FIELDS, given)
-  local folder = path and path:match "^.*/" or ""
+---@param fields table<string, any>
+---@param folder string
+---@return tl.MethodJob
+local function job_of_methods(fields, folder)
   local steps, paths, chosen = steps_of(fields)
-  local recordings = recordings_of(fields, paths, folder)
+  local shared, swept = merged(paths, fields.read), trials.swept(chosen)
+  local recordings = recordings_of(fields.recordings, function(item)
+    return (new_recording(item, RECORDING, shared, folder))
+  end)
   if #recordings * #steps > MOST_UNITS then
     errors.raise("the job has %d units, and the limit is %d", #recordings * #steps, MOST_UNITS)
-  end
-  local named, swept = { path }, trials.swept(chosen)
-  for _, recording in ipairs(recordings) do
-    named[#named + 1] = recording.path
-    named[#named + 1] = recording.labels
-    for _, input in pairs(recording.inputs) do
-      named[#named + 1] = input
-    end
   end
   return {
     recordings = recordings,
@@ -267,9 +278,70 @@ function jobs.load(source)
     swept = swept,
     settings = provenance.scoring(chosen),
     metrics = fields.metrics,
-    out = located(folder, fields.out),
-    inputs = named,
+    inputs = {},
   }
+end
+
+---@param fields table<string, any>
+---@param folder string
+---@return tl.Job
+local function job_of_inspections(fields, folder)
+  local forms, units = {}, {}
+  local shared = merged(fields.read, options.resolve(parts.OPTIONS, fields.inspect))
+  local settle = parts.settler(shared, function(path)
+    forms[#forms + 1] = located(folder, path)
+    return forms[#forms]
+  end)
+  local recordings = recordings_of(fields.recordings, function(item)
+    local recording, own = new_recording(item, PART, shared, folder)
+    recording.inspecting = settle(own)
+    return recording
+  end)
+  for index, rank in ipairs(name_ranks_of(recordings)) do
+    local recording = recordings[index]
+    units[index] =
+      { number = rank, work = "inspect", label = recording.name, recording = recording }
+  end
+  return { recordings = recordings, units = units, inspects = true, inputs = forms }
+end
+
+---@param given table<string, any> a job
+local function check_kind(given)
+  if not (given.methods or given.inspect) then
+    errors.raise 'a job needs methods, as in methods = { "pct" }, or inspect = { criteria = ... }'
+  end
+  for _, item in ipairs(given.methods or {}) do
+    if (type(item) == "table" and item[1] or item) == "inspect" then
+      errors.raise "inspect is no method; in place of methods, give inspect = { criteria = ... }"
+    end
+  end
+  for _, name in ipairs(given.inspect and { "methods", "options", "seeds", "metrics" } or {}) do
+    if given[name] then
+      errors.raise("a job that inspects takes no %s; its options go into inspect = { ... }", name)
+    end
+  end
+end
+
+---@param source string|table a job, or the path of its file; its own paths then start from there
+---@return tl.Job
+function jobs.load(source)
+  local path = type(source) == "string" and source or nil
+  local given = path and read_table(path) or source ---@cast given table
+  local fields, folder = options.resolve(FIELDS, given), path and path:match "^.*/" or ""
+  check_kind(given)
+  options.resolve(READING, fields.read)
+  local job = (fields.inspect and job_of_inspections or job_of_methods)(fields, folder)
+  local named = job.inputs
+  named[#named + 1] = path
+  for _, recording in ipairs(job.recordings) do
+    named[#named + 1] = recording.path
+    named[#named + 1] = recording.labels
+    for _, input in pairs(recording.inputs) do
+      named[#named + 1] = input
+    end
+  end
+  job.out = located(folder, fields.out)
+  return job
 end
 
 return jobs

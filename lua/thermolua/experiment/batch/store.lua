@@ -25,6 +25,10 @@ local version = require "thermolua.version"
 ---@field recording_notes? string[] the reader's, and the steps of preparation
 ---@field fingerprint? string of its recording's content
 ---@field found? integer|"inconclusive" how many defects, if the method is detect
+---@field unversioned? boolean whether it must run again although it is done
+
+---Reads the state of one kind of unit, given the checksum of the files that it reads.
+---@alias tl.StateReader fun(out: string, unit: any, checksum: string): tl.UnitState
 
 local store = {}
 
@@ -78,9 +82,9 @@ end
 
 ---Whether a unit runs a user's code that has no version. No checksum can tell whether that code, or
 ---anything that it reads, has changed, so its stored result is never taken for a new one.
----@param unit tl.Unit
+---@param unit tl.MethodUnit
 ---@return boolean
-function store.is_unversioned(unit)
+local function is_unversioned(unit)
   local trial = unit.step.trial
   local entrant = trial.contender.entrant
   return entrant.own and not entrant.version
@@ -89,7 +93,7 @@ end
 
 ---The stem of a unit's file names. Defaults are filled in before the checksum is taken, so stating
 ---one in the job does not change it.
----@param unit tl.Unit
+---@param unit tl.MethodUnit
 ---@param checksum string of its recording
 ---@return string
 local function stem_of(unit, checksum)
@@ -98,7 +102,7 @@ local function stem_of(unit, checksum)
   local method = entrant.name
   local given = options.resolve(entrants.declared(entrant), runner.options(unit.step))
   given.progress = nil
-  if entrant.own or store.is_unversioned(unit) then -- Functions are told apart by their rows.
+  if entrant.own or is_unversioned(unit) then -- Functions are told apart by their rows.
     given = { given, trial.setting, entrant.version }
   end
   local scoring = unit.recording.labels and trial.scoring
@@ -178,6 +182,24 @@ function store.read(out, stem)
   }
 end
 
+---@param out string
+---@param unit tl.MethodUnit
+---@param checksum string
+---@return tl.UnitState
+function store.method_state(out, unit, checksum)
+  local state = store.read(out, stem_of(unit, checksum))
+  state.unversioned = is_unversioned(unit)
+  return state
+end
+
+---Stores why a unit failed, for store.read to find.
+---@param out string
+---@param stem string
+---@param problem string
+function store.write_problem(out, stem, problem)
+  json.write(out .. "/" .. stem .. ".json", outputs.FORMAT, { problem = problem })
+end
+
 ---Calls a function whose failure concerns one unit and not the batch.
 ---@param call function
 ---@param ... any
@@ -195,8 +217,9 @@ end
 
 ---Gives the function that finds a unit's state. It reads each recording only once.
 ---@param out string
+---@param read tl.StateReader
 ---@return fun(unit: tl.Unit): tl.UnitState
-function store.open(out)
+function store.open(out, read)
   local known = {}
   return function(unit)
     local recording = unit.recording
@@ -205,7 +228,7 @@ function store.open(out)
     if not checksum then
       return { status = "failed", problem = known[recording][2] }
     end
-    local state = store.read(out, stem_of(unit, checksum))
+    local state = read(out, unit, checksum)
     state.fingerprint = known[recording][2]
     return state
   end

@@ -2,13 +2,16 @@
 -- goes wrong with writing stops the batch, since every other unit would meet it too.
 local files = require "thermolua.util.files"
 local inputs = require "thermolua.experiment.inputs"
-local json = require "thermolua.util.json"
+local inspect_files = require "thermolua.experiment.inspect_files"
+local merged = require "thermolua.util.merged"
 local outputs = require "thermolua.experiment.comparison.outputs"
 local runner = require "thermolua.experiment.comparison.runner"
 local scoring = require "thermolua.experiment.comparison.scoring"
 local staging = require "thermolua.util.staging"
 local store = require "thermolua.experiment.batch.store"
 local tl = require("thermolua.api").public
+
+local work = {}
 
 ---@alias tl.OpenRecording { seq: tl.Sequence, labels?: tl.Tensor, inputs: table, run: function }
 
@@ -22,7 +25,7 @@ local function open(recording)
 end
 
 ---@param opened tl.OpenRecording
----@param unit tl.Unit
+---@param unit tl.MethodUnit
 ---@param report function|false
 ---@return tl.Result
 ---@return tl.RunScores?
@@ -42,25 +45,30 @@ local function compute(opened, unit, report)
   return result, labels and scoring.score(result, labels, given)
 end
 
----Wraps the progress function to note when it cancels or raises. That stops the batch, and is not
----recorded as a failure of the unit.
+---Attempts a unit's work. If the progress function cancels or raises, that stops the batch, and is
+---no failure of the unit.
 ---@param report function|false
----@param watch { stopped?: boolean }
----@return function|false
-local function watched(report, watch)
-  return report
-    and function(...)
-      watch.stopped = true
-      local answer = report(...)
-      watch.stopped = answer == false
-      return answer
-    end
+---@param call fun(report: function|false): any, any
+---@return any outcome nil on failure
+---@return any problem on failure; otherwise the second outcome
+local function attempt(report, call)
+  local stopped = false
+  local outcome, second = store.attempt(call, report and function(...)
+    stopped = true
+    local answer = report(...)
+    stopped = answer == false
+    return answer
+  end)
+  if stopped then
+    error(second, 0)
+  end
+  return outcome, second
 end
 
----Gives the function that runs one unit and stores its outcome. It holds one recording at a time.
+---Gives the function that runs one method and stores its outcome. It holds one recording at a time.
 ---@param out string
----@return fun(unit: tl.Unit, stem: string, report: function|false)
-return function(out)
+---@return fun(unit: tl.MethodUnit, stem: string, report: function|false)
+function work.methods(out)
   local current, opened, unreadable
   return function(unit, stem, report)
     files.check_writable(out .. "/" .. stem .. ".json")
@@ -68,19 +76,44 @@ return function(out)
       current, opened = unit.recording, nil -- lets the last one go before the next is read
       opened, unreadable = store.attempt(open, current)
     end
-    local watch, result, outcome = {}, nil, unreadable
+    local result, outcome = nil, unreadable
     if opened then
-      result, outcome = store.attempt(compute, opened, unit, watched(report, watch))
+      result, outcome = attempt(report, function(watched)
+        return compute(opened, unit, watched)
+      end)
     end
-    if watch.stopped then
-      error(outcome, 0)
-    elseif result then
+    if result then
       local look = { labels = opened.labels, title = result.method:upper() }
       staging.write(outputs.names(out .. "/" .. stem), function(draft_of)
         outputs.save(out .. "/" .. stem, draft_of, result, look, { scores = outcome })
       end)
     else
-      json.write(out .. "/" .. stem .. ".json", outputs.FORMAT, { problem = outcome })
+      store.write_problem(out, stem, outcome)
     end
   end
 end
+
+---Gives the function that inspects one part, into the folder that its stem names.
+---@param out string
+---@param overwrite boolean
+---@return fun(unit: tl.Unit, stem: string, report: function|false)
+function work.inspections(out, overwrite)
+  return function(unit, stem, report)
+    local recording, folder = unit.recording, out .. "/" .. stem
+    local given = merged(recording.reading, recording.inputs, recording.inspecting)
+    given.labels, given.invert_labels = recording.labels, recording.invert_labels
+    given.out, given.overwrite = folder, overwrite
+    local record, problem = attempt(report, function(watched)
+      return inspect_files(recording.path, merged(given, { progress = watched }))
+    end)
+    if record then
+      os.remove(folder .. ".json") -- why an earlier run failed
+    elseif problem:find(": cannot write: ", 1, true) then
+      error(problem, 0)
+    else
+      store.write_problem(out, stem, problem)
+    end
+  end
+end
+
+return work

@@ -7,11 +7,16 @@
 #include "linalg/matrix.h"
 #include "linalg/tiles.h"
 
-/* Columns and rows read at a time. */
-enum { SPAN = 1024, BAND = 16 };
+/* Columns read at a time. */
+enum { SPAN = 1024 };
 
 void tl_scaled_read(const tl_scaled *x, size_t row, size_t first, size_t count, double *out) {
     TL_SIMD_SELECT(tl_tiles)->read(x, row, first, count, out);
+}
+
+void tl_scaled_read_narrow(const tl_scaled *x, size_t row, size_t first, size_t count, double gain,
+                           float *out) {
+    TL_SIMD_SELECT(tl_tiles)->read_narrow(x, row, first, count, gain, out);
 }
 
 /* The columns in the span that starts at `first`. */
@@ -50,12 +55,9 @@ static tl_moments moments_about(double origin, double sum, double squares, size_
 }
 
 tl_moments tl_scaled_row_moments(const tl_scaled *x, size_t row) {
-    double origin, span[SPAN], sums[2] = {0};
+    double origin, sums[2];
     tl_scaled_read(x, row, 0, 1, &origin);
-    for (size_t first = 0; first < tl_scaled_cols(x); first += SPAN) {
-        tl_scaled_read(x, row, first, span_length(x, first), span);
-        TL_SIMD_SELECT(tl_tiles)->add_moments(span, span_length(x, first), origin, sums);
-    }
+    TL_SIMD_SELECT(tl_tiles)->sum_moments(x, row, origin, sums);
     return moments_about(origin, sums[0], sums[1], tl_scaled_cols(x));
 }
 
@@ -97,32 +99,40 @@ tl_status tl_scaled_col_moments(tl_context *ctx, const tl_scaled *x, double *mea
     return tl_parallel(ctx, tl_size_blocks(tl_scaled_cols(x), SPAN), measure_columns, &job);
 }
 
-/* The row stride of a band: padded for the vector kernel's overrun, plus one cache line so that the
- * rows do not compete for the same cache sets. */
-static size_t band_width(const tl_scaled *x) {
+/* The row stride of the sums: padded for the vector kernel's overrun, plus one cache line so that
+ * the rows do not compete for the same cache sets. */
+static size_t sums_width(const tl_scaled *x) {
     return tl_size_round_up(span_length(x, 0), TL_BAND_MULTIPLE) + TL_ALIGNMENT / sizeof(double);
+}
+
+static tl_band_weights band_of(tl_matrix weights, size_t first_row, size_t first_sum) {
+    tl_band_weights band = {first_row, tl_size_min(TL_BAND_ROWS, weights.cols - first_row), {{0}}};
+    for (size_t i = 0; i < tl_size_min(TL_BAND_SUMS, weights.rows - first_sum); i++)
+        for (size_t row = 0; row < band.rows; row++)
+            band.of_row[row][i] = tl_row(weights, first_sum + i)[first_row + row];
+    return band;
 }
 
 static void combine_span(void *argument, size_t task, size_t worker) {
     const scaled_job *job = argument;
     const size_t rows = tl_scaled_rows(job->x), first = task * SPAN;
     const size_t length = span_length(job->x, first);
-    const tl_matrix room = {tl_row(job->work, worker), BAND, band_width(job->x)};
-    const tl_matrix sums = tl_row_block(room, BAND, job->weights.rows);
-    memset(room.data, 0, job->work.cols * sizeof(double));
-    for (size_t row = 0; row < rows && tl_poll(job->ctx) == TL_OK; row += BAND) {
-        const tl_matrix band = tl_row_block(room, 0, tl_size_min(BAND, rows - row));
-        for (size_t i = 0; i < band.rows; i++)
-            tl_scaled_read(job->x, row + i, first, length, tl_row(band, i));
-        TL_SIMD_SELECT(tl_tiles)->add_weighted(job->weights.data + row, rows, band, length, sums);
-    }
+    const tl_matrix sums = {tl_row(job->work, worker), job->weights.rows, sums_width(job->x)};
+    memset(sums.data, 0, job->work.cols * sizeof(double));
+    for (size_t row = 0; row < rows && tl_poll(job->ctx) == TL_OK; row += TL_BAND_ROWS)
+        for (size_t sum = 0; sum < sums.rows; sum += TL_BAND_SUMS) {
+            const tl_band_weights band = band_of(job->weights, row, sum);
+            TL_SIMD_SELECT(tl_tiles)->add_weighted(job->x, &band, first, length,
+                                                   tl_row_block(sums, sum, TL_BAND_SUMS));
+        }
     for (size_t i = 0; i < sums.rows; i++)
         tl_tensor_write(&job->out, i * tl_scaled_cols(job->x) + first, length, tl_row(sums, i));
 }
 
 tl_status tl_scaled_combine(tl_context *ctx, tl_matrix weights, const tl_scaled *x, tl_tensor out) {
     const tl_block *mark = tl_mark(ctx);
-    TL_SCRATCH_MATRIX(ctx, work, ctx->threads, (BAND + weights.rows) * band_width(x));
+    TL_SCRATCH_MATRIX(ctx, work, ctx->threads,
+                      tl_size_round_up(weights.rows, TL_BAND_SUMS) * sums_width(x));
     scaled_job job = {.ctx = ctx, .x = x, .out = out, .weights = weights, .work = work};
     TL_TRY(tl_parallel(ctx, tl_size_blocks(tl_scaled_cols(x), SPAN), combine_span, &job));
     tl_release(ctx, mark);
@@ -135,21 +145,6 @@ typedef struct {
     tl_matrix out;
 } projection;
 
-/* Several partial sums let the compiler use vectors without changing the order of any sum. */
-static double dot(const double *a, const float *b, size_t count) {
-    enum { LANES = 8 };
-    double lanes[LANES] = {0}, sum = 0;
-    size_t i = 0;
-    for (; i + LANES <= count; i += LANES)
-        for (size_t lane = 0; lane < LANES; lane++)
-            lanes[lane] += a[i + lane] * b[i + lane];
-    for (; i < count; i++)
-        sum += a[i] * b[i];
-    for (size_t lane = 0; lane < LANES; lane++)
-        sum += lanes[lane];
-    return sum;
-}
-
 static void project_row(void *argument, size_t row, size_t worker) {
     (void)worker;
     const projection *job = argument;
@@ -159,7 +154,8 @@ static void project_row(void *argument, size_t row, size_t worker) {
         const size_t length = span_length(job->x, first);
         tl_scaled_read(job->x, row, first, length, span);
         for (size_t k = 0; k < job->weights.rows; k++)
-            tl_row(job->out, k)[row] += dot(span, job->weights.data + k * cols + first, length);
+            tl_row(job->out, k)[row] +=
+                TL_SIMD_SELECT(tl_tiles)->dot(span, job->weights.data + k * cols + first, length);
     }
 }
 

@@ -9,14 +9,16 @@
 
 /* Item (r, c) is
  *     ((values[r][c] - row_offset[r]) row_scale[r] - col_offset[c]) col_scale[c] - row_mean[r],
- * where a step whose vector is NULL is left out. */
+ * where a step whose vector is NULL is left out. The rows of `appended` follow those of `values`,
+ * so that two matrices can be read as one without being joined. */
 typedef struct {
     tl_tensor values; /* [rows, cols], of any type and strides */
     const double *row_offset, *row_scale, *col_offset, *col_scale, *row_mean;
+    tl_tensor appended; /* [more rows, cols], of the same type; all zeros if there are none */
 } tl_scaled;
 
 static inline size_t tl_scaled_rows(const tl_scaled *x) {
-    return x->values.shape.extent[0];
+    return x->values.shape.extent[0] + x->appended.shape.extent[0];
 }
 
 static inline size_t tl_scaled_cols(const tl_scaled *x) {
@@ -25,6 +27,10 @@ static inline size_t tl_scaled_cols(const tl_scaled *x) {
 
 /* `count` items of one row, from column `first` on. Vectorised, and safe in tasks. */
 void tl_scaled_read(const tl_scaled *x, size_t row, size_t first, size_t count, double *out);
+
+/* The same times `gain`, rounded to float32 only at the end. */
+void tl_scaled_read_narrow(const tl_scaled *x, size_t row, size_t first, size_t count, double gain,
+                           float *out);
 
 /* One row's mean and deviation. A constant row's are exact. Safe in tasks. */
 tl_moments tl_scaled_row_moments(const tl_scaled *x, size_t row);

@@ -51,8 +51,7 @@ static double tail_quantile(const float *values, size_t count, float sign, doubl
 }
 
 typedef struct {
-    tl_stack stack;
-    const tl_scaled *raw; /* the same as a matrix */
+    const tl_scaled *raw;
     tl_normalization how;
     double *offsets, *widths; /* a width is 0 for a constant frame; an offset is not finite for a
                                  frame that is not */
@@ -60,9 +59,15 @@ typedef struct {
     size_t work_size; /* of each worker */
 } frame_job;
 
+static const float *frame_of(const tl_scaled *x, size_t frame) {
+    const size_t own = x->values.shape.extent[0], pixels = tl_scaled_cols(x);
+    return frame < own ? (const float *)x->values.data + frame * pixels
+                       : (const float *)x->appended.data + (frame - own) * pixels;
+}
+
 static void measure_range(const frame_job *job, size_t frame, double fraction, float *work) {
-    const float *values = tl_stack_frame(job->stack, frame).data;
-    const size_t count = tl_stack_pixels(job->stack);
+    const float *values = frame_of(job->raw, frame);
+    const size_t count = tl_scaled_cols(job->raw);
     job->offsets[frame] = tail_quantile(values, count, 1, fraction, work);
     job->widths[frame] = -tail_quantile(values, count, -1, fraction, work) - job->offsets[frame];
 }
@@ -85,14 +90,14 @@ static void measure_frame(void *argument, size_t frame, size_t worker) {
         measure_range(job, frame, 0, work);
 }
 
-static tl_status refuse_non_finite(tl_context *ctx, tl_stack stack, size_t frame) {
-    const float *values = tl_stack_frame(stack, frame).data;
+static tl_status refuse_non_finite(tl_context *ctx, const tl_scaled *x, size_t width,
+                                   size_t frame) {
+    const float *values = frame_of(x, frame);
     size_t i = 0;
-    while (i + 1 < tl_stack_pixels(stack) && isfinite(values[i]))
+    while (i + 1 < tl_scaled_cols(x) && isfinite(values[i]))
         i++;
     return TL_FAIL(ctx, "frame %zu has %s at x = %zu, y = %zu; seq:prepare() mends such pixels",
-                   frame + 1, isnan(values[i]) ? "NaN" : "infinity", i % stack.cols + 1,
-                   i / stack.cols + 1);
+                   frame + 1, isnan(values[i]) ? "NaN" : "infinity", i % width + 1, i / width + 1);
 }
 
 /* Replaces each width by its reciprocal, the factor that scales it to 1. */
@@ -101,50 +106,47 @@ static void invert(double *widths, size_t count) {
         widths[i] = widths[i] > 0 ? 1 / widths[i] : 0;
 }
 
-/* Checks every frame, and finds each frame's offset and scale unless the normalisation is by
- * pixel. */
-static tl_status scale_frames(tl_context *ctx, tl_stack stack, tl_normalization how,
-                              tl_scaled *out) {
-    const size_t pixels = tl_stack_pixels(stack);
+/* Checks every frame, and finds each frame's offset and scale if it needs them. */
+static tl_status scale_frames(tl_context *ctx, size_t width, tl_normalization how, tl_scaled *x) {
+    const size_t frames = tl_scaled_rows(x), pixels = tl_scaled_cols(x);
+    const bool scaled = how != TL_NORMALIZE_PIXEL || x->appended.data;
     const size_t work_size = scales_by_range(how) ? pixels + bucket_count(pixels) : 0;
-    TL_SCRATCH(ctx, double, offsets, stack.frames);
-    TL_SCRATCH(ctx, double, widths, stack.frames);
+    TL_SCRATCH(ctx, double, offsets, frames);
+    TL_SCRATCH(ctx, double, widths, frames);
     const tl_block *mark = tl_mark(ctx);
     TL_SCRATCH(ctx, float, work, tl_size_mul(ctx->threads, work_size));
-    frame_job job = {stack, out, how, offsets, widths, work, work_size};
-    TL_TRY(tl_parallel(ctx, stack.frames, measure_frame, &job));
+    frame_job job = {x, how, offsets, widths, work, work_size};
+    TL_TRY(tl_parallel(ctx, frames, measure_frame, &job));
     tl_release(ctx, mark);
-    for (size_t frame = 0; frame < stack.frames; frame++) {
+    for (size_t frame = 0; frame < frames; frame++) {
         if (!isfinite(offsets[frame]))
-            return refuse_non_finite(ctx, stack, frame);
-        if (widths[frame] == 0 && how != TL_NORMALIZE_PIXEL)
+            return refuse_non_finite(ctx, x, width, frame);
+        if (widths[frame] == 0 && scaled)
             return TL_FAIL(ctx,
                            "frame %zu is constant (every pixel is %g), so it cannot be "
                            "normalised; leave it out",
                            frame + 1, offsets[frame]);
     }
-    if (how != TL_NORMALIZE_PIXEL) {
-        invert(widths, stack.frames);
-        out->row_offset = offsets;
-        out->row_scale = widths;
+    if (scaled) {
+        invert(widths, frames);
+        x->row_offset = offsets;
+        x->row_scale = widths;
     }
     return TL_OK;
 }
 
-tl_status tl_normalize(tl_context *ctx, tl_stack stack, tl_normalization how, tl_scaled *out) {
-    const size_t pixels = tl_stack_pixels(stack);
-    *out = (tl_scaled){.values =
-                           tl_tensor_dense(stack.data, TL_FLOAT32, TL_SHAPE(stack.frames, pixels))};
-    TL_TRY(scale_frames(ctx, stack, how, out));
+tl_status tl_normalize(tl_context *ctx, size_t width, tl_normalization how, tl_scaled *x) {
+    const size_t pixels = tl_scaled_cols(x);
+    TL_TRY(scale_frames(ctx, width, how, x));
     if (how == TL_NORMALIZE_FRAME)
         return TL_OK;
     TL_SCRATCH(ctx, double, means, pixels);
     TL_SCRATCH(ctx, double, deviations, pixels);
-    TL_TRY(tl_scaled_col_moments(ctx, out, means, deviations));
-    out->col_offset = means;
+    TL_TRY(tl_scaled_col_moments(ctx, x, means, deviations));
+    x->col_offset = means;
     if (how == TL_NORMALIZE_PIXEL) {
         invert(deviations, pixels);
-        out->col_scale = deviations;
+        x->col_scale = deviations;
     }
     return TL_OK;
 }

@@ -2,7 +2,6 @@
  * linalg/scaled.h), so that no copy of the recording is made. */
 #pragma once
 
-#include "base/array.h"
 #include "linalg/scaled.h"
 
 typedef enum {
@@ -16,6 +15,8 @@ typedef enum {
 /* "frame", "pixel", "minmax", "percentile", NULL */
 extern const char *const tl_normalization_names[];
 
-/* Describes the normalised stack as a matrix [frames, pixels]; its vectors are in scratch.
+/* Adds the offsets and scales, in scratch, to x: dense float32 frames of `width` columns, as a
+ * matrix [frames, pixels]. Appended frames are generated ones, which share no unit with the others,
+ * so every frame is then standardised first.
  * Fails, naming the place, on NaN or infinity, and on a constant frame that it has to scale. */
-tl_status tl_normalize(tl_context *ctx, tl_stack stack, tl_normalization how, tl_scaled *out);
+tl_status tl_normalize(tl_context *ctx, size_t width, tl_normalization how, tl_scaled *x);

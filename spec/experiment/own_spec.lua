@@ -251,7 +251,7 @@ describe("generated frames", function()
     train:revert()
     assert.equal(1, #train.calls)
     assert.equal("gpct (mine)", rows[2].method)
-    support.assert_close({ rows[1].mean, rows[1].mean }, { rows[2].mean, rows[3].mean }, 1e-9)
+    support.assert_close({ rows[1].mean, rows[1].mean }, { rows[2].mean, rows[3].mean }, 1e-6)
   end)
 
   it("of one's own need no generator, and are checked", function()

@@ -53,7 +53,7 @@ static int describe_fit(lua_State *L) {
 
 typedef struct {
     tl_kernel_fit fit;
-    tl_matrix points, weights; /* to be filled by the core, which heeds Ctrl-C */
+    tl_matrix points, weights, slopes; /* to be filled by the core, which heeds Ctrl-C */
 } kept_model;
 
 static int describe_model(lua_State *L) {
@@ -63,6 +63,7 @@ static int describe_model(lua_State *L) {
     lua_newtable(L);
     kept->points = set_matrix(L, "points", features, model->weights.cols);
     kept->weights = set_matrix(L, "weights", model->weights.rows, model->weights.cols);
+    kept->slopes = set_matrix(L, "slopes", model->weights.rows, features);
     tl_set_vector(L, "origin", kept->fit.origin, features);
     tl_set_vector(L, "biases", model->biases, model->weights.rows);
     tl_set_number(L, "gain", model->points.gain);
@@ -86,6 +87,8 @@ static tl_status fit_and_describe(tl_context *ctx, tl_call *call, const request 
         return TL_OK;
     TL_TRY(tl_call_back(call, describe_model, &kept, asked->result));
     TL_TRY(tl_scaled_copy(ctx, &kept.fit.model.points.values, tl_matrix_view(kept.points)));
+    if (kept.fit.model.slopes.data)
+        TL_TRY(tl_matrix_copy(ctx, tl_matrix_view(kept.fit.model.slopes), kept.slopes));
     return tl_matrix_copy(ctx, tl_matrix_view(kept.fit.model.weights), kept.weights);
 }
 
@@ -103,8 +106,16 @@ static int kernel_pca(lua_State *L) {
     return 1;
 }
 
+static int check_kernel_width(lua_State *L) {
+    const tl_kernel_options options = check_options(L, 2);
+    const tl_scaled x = tl_check_scaled(L, 1);
+    tl_kernel_pilot pilot;
+    TL_CALL(L, TL_NO_PROGRESS, tl_run_kernel_pilot(ctx, &x, options.width, &pilot));
+    return 0;
+}
+
 static int kernel_transform(lua_State *L) {
-    enum { X = 1, POINTS, ORIGIN, GAIN, WEIGHTS, BIASES, PROGRESS };
+    enum { X = 1, POINTS, ORIGIN, GAIN, WEIGHTS, SLOPES, BIASES, PROGRESS };
     lua_settop(L, PROGRESS);
     const tl_tensor x = tl_check_matrix_view(L, X, "X");
     tl_check_finite(L, X, "X");
@@ -117,9 +128,12 @@ static int kernel_transform(lua_State *L) {
         tl_check_number(L, GAIN, "the model's gain", 0, DBL_MAX)};
     const tl_matrix weights = tl_check_matrix(L, WEIGHTS, "the model's weights");
     tl_check_has_shape(L, WEIGHTS, "the model's weights", TL_SHAPE(weights.rows, points.cols));
+    const tl_matrix slopes = tl_check_matrix(L, SLOPES, "the model's slopes");
+    tl_check_has_shape(L, SLOPES, "the model's slopes", TL_SHAPE(weights.rows, points.rows));
     const tl_kernel_model model = {
         .points = tl_kernel_samples_like(&samples, points),
         .weights = weights,
+        .slopes = slopes,
         .biases = tl_check_vector(L, BIASES, "the model's biases", weights.rows)};
     const tl_matrix scores = tl_push_matrix(L, weights.rows, x.shape.extent[0]);
     TL_CALL(L, PROGRESS, tl_kernel_transform(ctx, &model, &samples, scores));
@@ -127,7 +141,9 @@ static int kernel_transform(lua_State *L) {
 }
 
 TL_TOPIC(L) {
-    static const luaL_Reg functions[] = {
-        {"kernel_pca", kernel_pca}, {"kernel_transform", kernel_transform}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"kernel_pca", kernel_pca},
+                                         {"check_kernel_width", check_kernel_width},
+                                         {"kernel_transform", kernel_transform},
+                                         {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

@@ -30,7 +30,8 @@ static tl_status apply_kernel(tl_context *ctx, void *data, tl_matrix in, tl_matr
     memcpy(weights.data, in.data, in.rows * in.cols * sizeof(double));
     for (size_t row = 0; problem->center && row < in.rows; row++)
         tl_remove_mean(tl_row(weights, row), in.cols);
-    TL_TRY(tl_kernel_sums(ctx, stage, samples, weights, samples, problem->precision, out));
+    const tl_kernel_model product = {.points = *samples, .weights = weights};
+    TL_TRY(tl_kernel_sums(ctx, stage, &product, samples, problem->precision, out));
     for (size_t row = 0; row < in.rows; row++)
         if (problem->center)
             tl_remove_mean(tl_row(out, row), in.cols);
@@ -95,8 +96,8 @@ tl_status tl_kernel_residual(tl_context *ctx, const tl_kernel_problem *problem,
         importance[i] = total / (CHECKED_ROWS * weights[chosen[i]]);
     TL_TRY(tl_kernel_samples_gather(ctx, samples, chosen, rows));
     const tl_kernel_samples checked = tl_kernel_samples_like(samples, rows);
-    TL_TRY(
-        tl_kernel_sums(ctx, "checking", samples, scores, &checked, problem->precision, products));
+    const tl_kernel_model product = {.points = *samples, .weights = scores};
+    TL_TRY(tl_kernel_sums(ctx, "checking", &product, &checked, problem->precision, products));
     *residual = 0;
     for (size_t c = 0; c < scores.rows; c++) {
         double *errors = tl_row(products, c);
@@ -104,6 +105,8 @@ tl_status tl_kernel_residual(tl_context *ctx, const tl_kernel_problem *problem,
         for (size_t i = 0; i < CHECKED_ROWS; i++)
             errors[i] -= eigenvalues[c] * tl_row(scores, c)[chosen[i]];
         const double length = estimate_length(errors, importance, problem->center);
+        if (isnan(length))
+            return TL_FAIL(ctx, "the samples must stay finite while they are in use");
         *residual = fmax(*residual, length / pow(eigenvalues[c], 1.5));
     }
     tl_release(ctx, mark);

@@ -18,6 +18,10 @@ enum { LEAST_STEP = 128, STEP_PER_COMPONENT = 4, MOST_RANK = 3072 };
 /* With more features than this, one tile, which cannot be interrupted, takes too long. */
 enum { MOST_FEATURES = 100000 };
 
+/* The kernel is split, as nystrom.h describes, if the features' moments take no more than half the
+ * memory of float32 samples. */
+enum { SAMPLES_PER_FEATURE_TO_SPLIT = 4 };
+
 /* Components beyond those asked for are refined too, since close ones may yet change places. */
 enum { SPARE_COMPONENTS = 2 };
 
@@ -44,8 +48,9 @@ static double work_per_operation(const solver *s) {
 
 static double landmark_work(const solver *s, size_t rank) {
     const double features = (double)tl_kernel_samples_features(&s->problem.pilot.samples);
-    return work_per_operation(s) * (double)s->scores.cols * (double)rank *
-           (3 * features + (double)rank);
+    const double coordinates = (double)rank + (s->problem.splits ? features : 0);
+    return work_per_operation(s) * (double)s->scores.cols *
+           ((double)rank * (3 * features + (double)rank / 2) + coordinates * coordinates / 2);
 }
 
 static double exact_work(const solver *s) {
@@ -74,7 +79,13 @@ static bool raise_precision(solver *s) {
     return true;
 }
 
-/* Computes the scores and the biases from the model's eigenvalues and weights. Components that are
+static void scale_component(const tl_kernel_model *model, size_t c, double factor) {
+    tl_scale(tl_row(model->weights, c), factor, model->weights.cols);
+    if (model->slopes.data)
+        tl_scale(tl_row(model->slopes, c), factor, model->slopes.cols);
+}
+
+/* Computes the scores and the biases from the rest of the model. Components that are
  * only rounding error are set to 0. */
 static tl_status score(tl_context *ctx, const solver *s) {
     const tl_kernel_model *model = &s->fit->model;
@@ -82,10 +93,10 @@ static tl_status score(tl_context *ctx, const solver *s) {
     s->fit->rank = count_above(s, 1e-12);
     for (size_t c = s->fit->rank; c < scores.rows; c++) {
         model->eigenvalues[c] = 0;
-        memset(tl_row(weights, c), 0, weights.cols * sizeof(double));
+        scale_component(model, c, 0);
     }
-    TL_TRY(tl_kernel_sums(ctx, "scores", &model->points, weights, &s->problem.pilot.samples,
-                          s->problem.precision, scores));
+    TL_TRY(tl_kernel_sums(ctx, "scores", model, &s->problem.pilot.samples, s->problem.precision,
+                          scores));
     for (size_t c = 0; c < scores.rows; c++)
         if (s->problem.center) {
             model->biases[c] = -tl_remove_mean(tl_row(scores, c), scores.cols);
@@ -103,7 +114,7 @@ static tl_status solve_exactly(tl_context *ctx, solver *s) {
     TL_SCRATCH_MATRIX(ctx, weights, s->components, s->scores.cols);
     s->scores.rows = s->components;
     model->points = s->problem.pilot.samples;
-    model->weights = weights;
+    model->weights = weights, model->slopes = (tl_matrix){0};
     if (s->fit->landmarks == 0)
         s->problem.precision = TL_FLOAT64;
     else
@@ -122,9 +133,10 @@ static tl_status solve_exactly(tl_context *ctx, solver *s) {
 static tl_status fit_landmarks(tl_context *ctx, solver *s) {
     tl_kernel_model *model = &s->fit->model;
     TL_SCRATCH_MATRIX(ctx, weights, s->scores.rows, s->landmarks.centres.cols);
+    TL_SCRATCH_MATRIX(ctx, slopes, s->scores.rows, s->landmarks.centres.rows);
     s->fit->landmarks = weights.cols;
     model->points = tl_kernel_samples_like(s->landmarks.samples, s->landmarks.centres);
-    model->weights = weights;
+    model->weights = weights, model->slopes = s->problem.splits ? slopes : (tl_matrix){0};
     TL_TRY(tl_nystrom(ctx, &s->problem, &s->landmarks, model, &s->missed));
     return score(ctx, s);
 }
@@ -182,18 +194,16 @@ static size_t next_rank(const solver *s, size_t rank, bool refined) {
 }
 
 static tl_status solve(tl_context *ctx, solver *s, bool exact) {
-    const size_t features = tl_kernel_samples_features(&s->problem.pilot.samples);
     const size_t step =
         tl_size_round_up(tl_size_max(LEAST_STEP, STEP_PER_COMPONENT * s->scores.rows), TL_STRIP);
-    /* The first fit only guides the choice of later landmarks. It has about one landmark for each
-     * feature, within limits. */
-    const size_t first =
-        tl_size_max(step, tl_size_round_up(tl_size_min(features, 2 * LEAST_STEP), TL_STRIP));
-    if (s->scores.cols <= 2 * (first + step))
+    if (s->scores.cols <= 4 * step) /* the second attempt would use half of the samples */
         return solve_exactly(ctx, s);
-    TL_TRY(tl_landmarks_grow(ctx, &s->landmarks, first - 1));
+    TL_TRY(tl_landmarks_grow(ctx, &s->landmarks, step - 1));
     TL_TRY(fit_landmarks(ctx, s));
-    for (size_t round = 0, rank = first + step;; round++) {
+    TL_TRY(check(ctx, s));
+    if (s->fit->converged)
+        return exact ? solve_exactly(ctx, s) : TL_OK;
+    for (size_t round = 0, rank = 2 * step;; round++) {
         TL_TRY(add_landmarks(ctx, s, rank, round > 1));
         TL_TRY(fit_and_check(ctx, s));
         if (exact)
@@ -215,7 +225,7 @@ static tl_status orient(tl_context *ctx, const tl_kernel_model *model, tl_matrix
     TL_SCRATCH(ctx, double, signs, scores.rows);
     TL_TRY(tl_orient(ctx, tl_matrix_view(scores), signs));
     for (size_t c = 0; c < scores.rows; c++) {
-        tl_scale(tl_row(model->weights, c), signs[c], model->weights.cols);
+        scale_component(model, c, signs[c]);
         model->biases[c] *= signs[c];
     }
     return TL_OK;
@@ -238,16 +248,20 @@ tl_status tl_kernel_pca(tl_context *ctx, const tl_scaled *x, tl_kernel_options o
     *fit = (tl_kernel_fit){.model = {.biases = biases, .eigenvalues = eigenvalues},
                            .origin = pilot.samples.values.row_mean,
                            .tau = pilot.tau};
-    solver s = {.problem = {pilot, options.center, x->values.dtype},
-                .landmarks = {.samples = &pilot.samples,
-                              .nearest = nearest,
-                              .distances = pilot.squares,
-                              .random = tl_random_start(options.seed, 0)},
-                .components = scores.rows,
-                .scores = all_scores,
-                .fit = fit};
+    solver s = {
+        .problem = {.pilot = pilot,
+                    .center = options.center,
+                    .splits = tl_scaled_rows(x) <= scores.cols / SAMPLES_PER_FEATURE_TO_SPLIT,
+                    .precision = x->values.dtype},
+        .landmarks = {.samples = &pilot.samples,
+                      .nearest = nearest,
+                      .distances = pilot.squares,
+                      .random = tl_random_start(options.seed, 0)},
+        .components = scores.rows,
+        .scores = all_scores,
+        .fit = fit};
     TL_TRY(solve(ctx, &s, options.exact));
-    fit->model.weights.rows = scores.rows;
+    fit->model.weights.rows = fit->model.slopes.rows = scores.rows;
     fit->rank = tl_size_min(fit->rank, scores.rows);
     memcpy(scores.data, all_scores.data, scores.rows * scores.cols * sizeof(double));
     return orient(ctx, &fit->model, scores);
@@ -255,8 +269,7 @@ tl_status tl_kernel_pca(tl_context *ctx, const tl_scaled *x, tl_kernel_options o
 
 tl_status tl_kernel_transform(tl_context *ctx, const tl_kernel_model *model,
                               const tl_kernel_samples *samples, tl_matrix scores) {
-    TL_TRY(
-        tl_kernel_sums(ctx, "scores", &model->points, model->weights, samples, TL_FLOAT64, scores));
+    TL_TRY(tl_kernel_sums(ctx, "scores", model, samples, TL_FLOAT64, scores));
     for (size_t c = 0; c < scores.rows; c++)
         tl_shift(tl_row(scores, c), model->biases[c], scores.cols);
     return TL_OK;

@@ -1,5 +1,8 @@
 /* The Gaussian kernel k, a tile of points by a tile of samples at a time.
- * Everything here gives k - 1, which keeps its digits where a wide kernel is nearly 1. */
+ * Everything here gives k - 1, which keeps its digits where a wide kernel is nearly 1.
+ *
+ * With h(x) = k(x, origin), k(x, y) = h(x) h(y) exp(x.y). The term h(x) h(y) x.y of its series is
+ * the kernel's linear part, and all the others together are its rest, which is a kernel too. */
 #pragma once
 
 #include "base/simd.h"
@@ -9,15 +12,23 @@
  * cache. */
 enum { TL_TILE = 256, TL_TILE_STRIDE = TL_TILE + 16 };
 
+/* A tile's samples in one type. */
+typedef struct {
+    bool filled;
+    tl_tensor values;        /* [features, width] */
+    double squares[TL_TILE]; /* their squared lengths */
+    double heights[TL_TILE]; /* h */
+} tl_tile_copy;
+
 /* Up to TL_TILE samples times their gain. Zeros fill the columns from `count` to `width`. */
 typedef struct {
     const tl_kernel_samples *source;
     size_t first, count;
-    size_t width;           /* a multiple of TL_STRIP */
-    tl_tensor wide, narrow; /* [features, width], in float64 and in float32 */
-    double squares[TL_TILE];
-    double max_squared_norm; /* the largest of those squared lengths */
+    size_t width;       /* a multiple of TL_STRIP */
+    tl_tile_copy as[2]; /* by tl_dtype; each is read when it is first needed */
 } tl_tile;
+
+typedef enum { TL_WHOLE_KERNEL, TL_KERNEL_REST } tl_kernel_part;
 
 /* One thread's workspace. */
 typedef struct {
@@ -30,23 +41,30 @@ typedef struct {
 tl_tile_space *tl_tile_spaces(tl_context *ctx, const tl_kernel_samples *points,
                               const tl_kernel_samples *samples);
 
-/* Loads the samples from `first` on, unless the tile holds them already. */
+/* Turns to the samples from `first` on, unless the tile holds them already. */
 void tl_tile_load(tl_tile *tile, const tl_kernel_samples *samples, size_t first);
+
+/* The tile's samples in that type. */
+const tl_tile_copy *tl_tile_as(tl_tile *tile, tl_dtype dtype);
 
 /* A view of memory as [rows, the width of the space's samples]. */
 tl_tensor tl_tile_rows(const tl_tile_space *space, void *memory, tl_dtype dtype, size_t rows);
 
-/* The dot products of the loaded points and samples, and their k - 1.
+/* The dot products of the loaded points and samples, and that part of their kernel less 1.
  * out: [points' count, samples' width]; its type sets the precision of the arithmetic. */
-void tl_tile_products(const tl_tile_space *space, const tl_tensor *out);
-void tl_tile_kernel(const tl_tile_space *space, const tl_tensor *out);
+void tl_tile_products(tl_tile_space *space, const tl_tensor *out);
+void tl_tile_kernel(tl_tile_space *space, tl_kernel_part part, const tl_tensor *out);
 
 typedef struct {
-    /* Fills a tile whose source and extents are set. */
-    void (*load)(tl_tile *tile);
-    /* Turn dot products into k - 1, in place. */
-    void (*finish32)(const tl_tile_space *space, const tl_tensor *products);
-    void (*finish64)(const tl_tile_space *space, const tl_tensor *products);
+    /* Fill the copy of that type, in a tile whose source and extents are set. */
+    void (*fill32)(tl_tile *tile);
+    void (*fill64)(tl_tile *tile);
+    /* Turn dot products into that part of the kernel less 1, in place. */
+    void (*finish32)(const tl_tile_space *space, tl_kernel_part part, const tl_tensor *products);
+    void (*finish64)(const tl_tile_space *space, tl_kernel_part part, const tl_tensor *products);
+    /* out[i][f] = h times feature first + f of sample i, or 0 past the last feature.
+     * out: [samples' count, TL_STRIP], dense, and of the copy's type. */
+    void (*linear_coordinates)(const tl_tile_copy *samples, size_t first, const tl_tensor *out);
     /* Updates each sample's nearest point, given their float32 dot products. Where a point's
      * squared distance from sample i is below distances[i], it replaces that, and its index goes to
      * nearest[i]. */

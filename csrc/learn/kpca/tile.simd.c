@@ -1,51 +1,50 @@
 #include "learn/kpca/tile.h"
 
+#include "base/size.h"
 #include "base/vector.h"
+#include "linalg/cached_product.h"
 
-enum { WIDE_LANES = TL_LANES / 2, CACHE_LINE = 64, ROWS_AHEAD = 4 };
+enum { WIDE_LANES = TL_LANES / 2 };
 
 typedef double wide_vector __attribute__((vector_size(8 * WIDE_LANES)));
 typedef int64_t wide_mask __attribute__((vector_size(8 * WIDE_LANES)));
 
-/* Prefetches a later feature: each frame lies in other pages, and the processor does not predict
- * the jump. It must be inlined, or gcc drops it as a function without effects. */
-TL_INLINE void prefetch_feature(const tl_tile *tile, size_t feature) {
-    const tl_tensor *values = &tile->source->values.values;
-    const size_t item = tl_dtype_size(values->dtype);
-    if (feature >= values->shape.extent[0] || values->stride[1] != 1)
-        return;
-    const char *row =
-        (const char *)values->data + (feature * values->stride[0] + tile->first) * item;
-    for (size_t byte = 0; byte < tile->count * item; byte += CACHE_LINE)
-        __builtin_prefetch(row + byte);
+static void fill32(tl_tile *tile) {
+    tl_tile_copy *copy = &tile->as[TL_FLOAT32];
+    const size_t count = tile->count, width = tile->width;
+    float squares[TL_TILE] = {0};
+    for (size_t feature = 0; feature < copy->values.shape.extent[0]; feature++) {
+        float *row = (float *)copy->values.data + feature * copy->values.stride[0];
+        tl_scaled_read_narrow(&tile->source->values, feature, tile->first, count,
+                              tile->source->gain, row);
+        memset(row + count, 0, (width - count) * sizeof *row);
+        for (size_t i = 0; i < width; i++)
+            squares[i] += row[i] * row[i];
+    }
+    for (size_t i = 0; i < TL_TILE; i++)
+        copy->squares[i] = squares[i];
 }
 
-static void load(tl_tile *tile) {
-    const size_t stride = tile->wide.stride[0], count = tile->count, width = tile->width;
+static void fill64(tl_tile *tile) {
+    tl_tile_copy *copy = &tile->as[TL_FLOAT64];
+    const size_t count = tile->count, width = tile->width;
     const double gain = tile->source->gain;
     double squares[TL_TILE] = {0};
-    for (size_t feature = 0; feature < tl_kernel_samples_features(tile->source); feature++) {
-        double *wide = (double *)tile->wide.data + feature * stride;
-        float *narrow = (float *)tile->narrow.data + feature * stride;
-        prefetch_feature(tile, feature + ROWS_AHEAD);
-        tl_scaled_read(&tile->source->values, feature, tile->first, count, wide);
-        memset(wide + count, 0, (width - count) * sizeof *wide);
+    for (size_t feature = 0; feature < copy->values.shape.extent[0]; feature++) {
+        double *row = (double *)copy->values.data + feature * copy->values.stride[0];
+        tl_scaled_read(&tile->source->values, feature, tile->first, count, row);
+        memset(row + count, 0, (width - count) * sizeof *row);
         for (size_t i = 0; i < width; i++) {
-            wide[i] *= gain;
-            narrow[i] = (float)wide[i];
-            squares[i] += wide[i] * wide[i];
+            row[i] *= gain;
+            squares[i] += row[i] * row[i];
         }
     }
-    memcpy(tile->squares, squares, sizeof squares);
-    tile->max_squared_norm = 0;
-    for (size_t i = 0; i < tile->count; i++)
-        tile->max_squared_norm =
-            squares[i] > tile->max_squared_norm ? squares[i] : tile->max_squared_norm;
+    memcpy(copy->squares, squares, sizeof squares);
 }
 
 static void narrow_squares(const tl_tile *tile, float factor, float squares[TL_TILE]) {
     for (size_t i = 0; i < TL_TILE; i++)
-        squares[i] = factor * (float)tile->squares[i];
+        squares[i] = factor * (float)tile->as[TL_FLOAT32].squares[i];
 }
 
 /* e^x - 1, by its Taylor series where the subtraction would cancel. */
@@ -58,14 +57,23 @@ TL_INLINE tl_vector expm1_narrow(tl_vector x) {
     return tl_select(x > -0.25F, series * x, tl_exp(x) - 1);
 }
 
-static void finish32(const tl_tile_space *space, const tl_tensor *products) {
-    float halves[TL_TILE];
+static void finish32(const tl_tile_space *space, tl_kernel_part part, const tl_tensor *products) {
+    const tl_tile_copy *points = &space->points.as[TL_FLOAT32];
+    float halves[TL_TILE], heights[TL_TILE];
     narrow_squares(&space->samples, 0.5F, halves);
+    for (size_t i = 0; i < space->samples.width; i++)
+        heights[i] = (float)space->samples.as[TL_FLOAT32].heights[i];
     for (size_t point = 0; point < space->points.count; point++) {
         float *row = (float *)products->data + point * products->stride[0];
-        const float half = (float)(space->points.squares[point] / 2);
-        for (size_t i = 0; i < space->samples.width; i += TL_LANES)
-            tl_store(row + i, expm1_narrow(tl_load(row + i) - half - tl_load(halves + i)));
+        const float half = (float)(points->squares[point] / 2);
+        const float height = (float)points->heights[point];
+        for (size_t i = 0; i < space->samples.width; i += TL_LANES) {
+            const tl_vector dot = tl_load(row + i);
+            tl_vector kernel = expm1_narrow(dot - half - tl_load(halves + i));
+            if (part == TL_KERNEL_REST)
+                kernel -= height * tl_load(heights + i) * dot;
+            tl_store(row + i, kernel);
+        }
     }
 }
 
@@ -88,16 +96,40 @@ TL_INLINE wide_vector expm1_wide(wide_vector x) {
     return power * (series * r) + (power - 1);
 }
 
-static void finish64(const tl_tile_space *space, const tl_tensor *products) {
+static void finish64(const tl_tile_space *space, tl_kernel_part part, const tl_tensor *products) {
+    const tl_tile_copy *points = &space->points.as[TL_FLOAT64];
+    const tl_tile_copy *samples = &space->samples.as[TL_FLOAT64];
     for (size_t point = 0; point < space->points.count; point++) {
         double *row = (double *)products->data + point * products->stride[0];
         for (size_t i = 0; i < space->samples.width; i += WIDE_LANES) {
-            wide_vector x, squares;
+            wide_vector x, squares, heights;
             memcpy(&x, row + i, sizeof x);
-            memcpy(&squares, space->samples.squares + i, sizeof squares);
-            x = expm1_wide(x - (squares + space->points.squares[point]) / 2);
-            memcpy(row + i, &x, sizeof x);
+            memcpy(&squares, samples->squares + i, sizeof squares);
+            memcpy(&heights, samples->heights + i, sizeof heights);
+            wide_vector kernel = expm1_wide(x - (squares + points->squares[point]) / 2);
+            if (part == TL_KERNEL_REST)
+                kernel -= points->heights[point] * heights * x;
+            memcpy(row + i, &kernel, sizeof kernel);
         }
+    }
+}
+
+static void linear_coordinates(const tl_tile_copy *samples, size_t first, const tl_tensor *out) {
+    const size_t count = out->shape.extent[0], stride = samples->values.stride[0];
+    const size_t features = tl_size_min(TL_STRIP, samples->values.shape.extent[0] - first);
+    if (features < TL_STRIP)
+        memset(out->data, 0, count * TL_STRIP * tl_dtype_size(out->dtype));
+    for (size_t i = 0; i < count; i++) {
+        const size_t from = first * stride + i;
+        const double height = samples->heights[i];
+        if (out->dtype == TL_FLOAT32)
+            for (size_t f = 0; f < features; f++)
+                ((float *)out->data)[i * TL_STRIP + f] =
+                    (float)height * ((const float *)samples->values.data)[from + f * stride];
+        else
+            for (size_t f = 0; f < features; f++)
+                ((double *)out->data)[i * TL_STRIP + f] =
+                    height * ((const double *)samples->values.data)[from + f * stride];
     }
 }
 
@@ -107,7 +139,7 @@ static void update_nearest(const tl_tile_space *space, const tl_tensor *products
     narrow_squares(&space->samples, 1, squares);
     for (size_t point = 0; point < space->points.count; point++) {
         const float *row = (const float *)products->data + point * products->stride[0];
-        const float square = (float)space->points.squares[point];
+        const float square = (float)space->points.as[TL_FLOAT32].squares[point];
         const int32_t index = (int32_t)(space->points.first + point);
         for (size_t i = 0; i < space->samples.count; i++) {
             const float distance = squares[i] + square - 2 * row[i];
@@ -128,5 +160,5 @@ static void column_distances(tl_matrix points, size_t from, size_t count,
     }
 }
 
-const tl_gaussian_kernels TL_SIMD_BUILD(tl_gaussian_table) = {load, finish32, finish64,
-                                                              update_nearest, column_distances};
+const tl_gaussian_kernels TL_SIMD_BUILD(tl_gaussian_table) = {
+    fill32, fill64, finish32, finish64, linear_coordinates, update_nearest, column_distances};

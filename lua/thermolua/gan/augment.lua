@@ -3,11 +3,11 @@ local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
 local fidelity = require "thermolua.gan.fidelity"
 local options = require "thermolua.api.options"
+local own_source = require "thermolua.gan.own_source"
 local record = require "thermolua.util.record"
 local recording = require "thermolua.sequence.recording"
 local sequence = require "thermolua.sequence"
 local sources = require "thermolua.gan.sources"
-local tl = require("thermolua.api").public
 local topic = require("thermolua.api").topic "generation"
 local types = require "thermolua.api.types"
 
@@ -17,6 +17,12 @@ local types = require "thermolua.api.types"
 ---@field nearness? number
 ---@field spread? number
 ---@field converged? boolean nil without a generator
+
+---@class tl.AddedFrames
+---@field frames? tl.Tensor as they are analysed; nil if none were asked for
+---@field real_gram? tl.Tensor of the real frames, standardised
+---@field found tl.Augmentation
+---@field notes string[]
 
 local augment = {}
 
@@ -40,23 +46,27 @@ augment.OPTIONS = options.join(sources.OPTIONS, {
   },
 })
 
+---Replaces each frame by a new one, standardised.
 ---@param frames tl.Tensor
----@return tl.Tensor
-local function standardised(frames)
-  return core.scaled_copy(core.normalize(frames, "frame")):reshape(frames:shape())
+---@param change fun(frame: tl.Tensor, index: integer): tl.Tensor
+local function restandardise(frames, change)
+  local _, rows, cols = table.unpack(frames:shape())
+  for index, frame in ipairs(frames) do
+    frames[index] = sources.standardised(change(frame, index):reshape { 1, rows, cols })[1]
+  end
 end
 
----Each frame plus white noise, `strength` times its difference from the real frame at its place.
+---Adds white noise to each frame, `strength` times its difference from the real frame at its place.
 ---@param frames tl.Tensor
 ---@param real tl.Tensor
 ---@param strength number
 ---@param seed integer
----@return tl.Tensor
-local function with_noise(frames, real, strength, seed)
+local function add_noise(frames, real, strength, seed)
   local noise = core.randn(frames:shape(), "float32", ~seed) -- not the numbers of tl.randn's seed
-  return sources.along(real, #frames, function(position, index)
-    local difference = frames[index] - real[math.floor(position + 0.5)]
-    return frames[index] + noise[index] * (strength * difference:std())
+  restandardise(frames, function(frame, index)
+    local place = math.floor(sources.position(#real, #frames, index) + 0.5)
+    local difference = frame - sources.standardised_frame(real, place)
+    return frame + noise[index] * (strength * difference:std())
   end)
 end
 
@@ -64,10 +74,11 @@ end
 ---would then fill the leading components. This weight makes up for that: it is near 1 on a clean
 ---recording, and grows with the noise.
 ---@param generated tl.Tensor standardised
----@param real tl.Tensor standardised
+---@param real_gram tl.Tensor
 ---@return number
-local function even_weight(generated, real)
-  local ours, theirs = generated:var(1):mean(), real:var(1):mean()
+local function even_weight(generated, real_gram)
+  local ours = generated:var(1):mean()
+  local theirs = 1 - real_gram:mean() / generated[1]:count() -- what their mean frame leaves of 1
   return math.min(ours, theirs) > ROUNDING and math.sqrt(theirs / ours) or 1
 end
 
@@ -78,55 +89,78 @@ local function standardised_additions(made)
   if (flat:max(2) - flat:min(2)):min() == 0 then
     errors.raise "a generated frame is constant; a generator needs more steps or another seed"
   end
-  return standardised(made)
+  return sources.standardised(made)
 end
 
----@param frames tl.Tensor the generated ones, standardised
----@param real tl.Tensor standardised
----@param given table<string, any>
----@return tl.Tensor frames as they are analysed
-local function finished(frames, real, given)
-  if given.noise > 0 then
-    frames = standardised(with_noise(frames, real, given.noise, given.seed))
-  end
-  given.weight = given.weight or even_weight(frames, real)
-  return standardised(frames * given.weight - frames:mean(1) * (given.weight - 1))
-end
-
----Its notes end with what there is to say about the generated frames.
+---Raises for whatever can be known to fail before a generator is trained.
 ---@param seq tl.Sequence taken as it is
----@param given table<string, any> resolved options; what is derived is written into them
----@return tl.Sequence augmented
----@return tl.Augmentation
-function augment.append(seq, given)
-  if #seq < 2 then
+---@param given table<string, any> resolved options
+function augment.check(seq, given)
+  local count, rows, cols = table.unpack(seq.frames:shape())
+  if count < 2 then
     errors.raise "the recording must have at least 2 frames, got 1"
   end
-  -- Generated frames have no physical unit or level, so the real ones are standardised to match.
-  local real, found = standardised(seq.frames), {}
-  local frames = real
-  local notes = table.move(seq.notes, 1, #seq.notes, 1, {})
+  core.normalize(seq.frames, "frame")
   if given.generated > 0 then
-    local made, gan = sources.frames(seq, real, given)
-    made = standardised_additions(made)
-    local figures = fidelity.measure(tl.concat { real, made }, #seq)
-    if gan and gan.recipe ~= "timed" then
-      given.noise = 0 -- these frames have no place in time
-    end
-    frames = tl.concat { real, finished(made, real, given) }
-    found =
-      { gan = gan, weight = given.weight, nearness = figures.nearness, spread = figures.spread }
-    local note = "%d generated frames follow the %d real ones (%s); they are not measurements."
-    notes[#notes + 1] = note:format(given.generated, #seq, figures)
-    if gan then
-      local complaint = fidelity.complaint(figures, gan, even_weight(made, real))
-      found.converged, notes[#notes + 1] = not complaint, complaint
+    -- Two float32 copies of the generated frames, and two of the float64 Gram matrix.
+    core.require_memory(
+      8.0 * given.generated * rows * cols + 16 * (1.0 * count + given.generated) ^ 2
+    )
+    if given.gan and own_source.needs_generator(given.augment) then
+      sources.check_model(seq.frames, given)
     end
   end
-  local changes = { frames = frames, generated = given.generated, notes = notes }
+end
+
+---The frames to add. They have no physical unit or level, so they are standardised.
+---@param seq tl.Sequence taken as it is
+---@param given table<string, any> resolved options; what is derived is written into them
+---@return tl.AddedFrames
+function augment.generate(seq, given)
+  augment.check(seq, given)
+  if given.generated == 0 then
+    return { found = {}, notes = {} }
+  end
+  local frames, gan = sources.frames(seq, given)
+  frames = standardised_additions(frames)
+  local figures, gram = fidelity.measure(seq.frames, frames, given.progress)
+  local real_gram = gram:slice(1, 1, #seq):slice(2, 1, #seq)
+  local found = { gan = gan, nearness = figures.nearness, spread = figures.spread }
+  local note = "%d generated frames follow the %d real ones (%s); they are not measurements."
+  local notes = { note:format(given.generated, #seq, figures) }
+  if gan then
+    notes[2] = fidelity.complaint(figures, gan, even_weight(frames, real_gram))
+    found.converged = not notes[2]
+    given.noise = gan.recipe == "timed" and given.noise or 0 -- others have no place in time
+  end
+  if given.noise > 0 then
+    add_noise(frames, seq.frames, given.noise, given.seed)
+  end
+  given.weight = given.weight or even_weight(frames, real_gram)
+  found.weight = given.weight
+  local excess = frames:mean(1) * (given.weight - 1)
+  restandardise(frames, function(frame)
+    return frame * given.weight - excess
+  end)
+  return { frames = frames, real_gram = real_gram, found = found, notes = notes }
+end
+
+---One sequence of the real frames, standardised to match, and then the added ones.
+---@param seq tl.Sequence
+---@param added tl.AddedFrames
+---@return tl.Sequence
+function augment.joined(seq, added)
+  local _, rows, cols = table.unpack(seq.frames:shape())
+  local frames = core.scaled_copy(core.normalize(seq.frames, "frame", added.frames))
+  local notes = table.move(seq.notes, 1, #seq.notes, 1, {})
+  local changes = {
+    frames = frames:reshape { #frames, rows, cols },
+    generated = #frames - #seq,
+    notes = table.move(added.notes, 1, #added.notes, #notes + 1, notes),
+  }
   changes.times, changes.lamp, changes.unit, changes.saturation = false, false, false, false
   changes.packing_error = false
-  return sequence.derive(seq, changes), found
+  return sequence.derive(seq, changes)
 end
 
 topic.define {
@@ -151,8 +185,9 @@ topic.define {
   example = "print(tl.augment(seq, { generated = 20, steps = 20 }))",
   run = function(seq, given)
     recording.require_measured(seq)
-    local augmented, found = augment.append(recording.prepared(seq, given), given)
-    return augmented, record(found)
+    seq = recording.prepared(seq, given)
+    local added = augment.generate(seq, given)
+    return augment.joined(seq, added), record(added.found)
   end,
 }
 

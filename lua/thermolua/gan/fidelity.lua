@@ -2,7 +2,6 @@
 local core = require "thermolua.core"
 local counted = require("thermolua.util.text").counted
 local recording = require "thermolua.sequence.recording"
-local tl = require("thermolua.api").public
 local topic = require("thermolua.api").topic "generation"
 local types = require "thermolua.api.types"
 
@@ -28,13 +27,16 @@ local Fidelity = topic.class {
 
 local fidelity = {}
 
----@param frames tl.Tensor the real ones, then the generated ones
----@param real integer
+---@param real tl.Tensor
+---@param generated tl.Tensor
+---@param progress? tl.Reporter
 ---@return tl.Fidelity
-function fidelity.measure(frames, real)
-  local nearness, spread = core.fidelity(core.gram(core.normalize(frames, "frame")), real)
+---@return tl.Tensor gram of all the frames, standardised, with the real ones first
+function fidelity.measure(real, generated, progress)
+  local gram = core.gram(core.normalize(real, "frame", generated), progress)
+  local nearness, spread = core.fidelity(gram, #real)
   local finite = types.number().accept
-  return Fidelity.new { nearness = finite(nearness), spread = finite(spread) }
+  return Fidelity.new { nearness = finite(nearness), spread = finite(spread) }, gram
 end
 
 ---@param figures tl.Fidelity
@@ -75,8 +77,7 @@ topic.define {
 local gan = tl.sngan.new({ rows = 48, cols = 64 }):train(seq, { steps = 20 })
 print(tl.sngan.fidelity(seq, gan:generate(20)))]],
   run = function(seq, generated, given)
-    local real = recording.prepared(seq, given).frames
-    return fidelity.measure(tl.concat { real, generated }, #real)
+    return (fidelity.measure(recording.prepared(seq, given).frames, generated))
   end,
 }
 

@@ -39,12 +39,12 @@ function own_source.needs_generator(source)
 end
 
 ---@param source tl.OwnSource
----@param real tl.Tensor standardised
+---@param real tl.Tensor standardised; a copy, which the function may change
 ---@param given { generated: integer, seed: integer }
 ---@param gan? tl.Sngan
 ---@return tl.Tensor frames
 function own_source.frames(source, real, given, gan)
-  local made = source.run(real:clone(), given.generated, { seed = given.seed, gan = gan })
+  local made = source.run(real, given.generated, { seed = given.seed, gan = gan })
   local frames = types.check(types.stack, made, "what augment gives"):to "float32"
   local wanted = errors.shape { given.generated, table.unpack(real:shape(), 2) }
   if errors.shape(frames:shape()) ~= wanted then

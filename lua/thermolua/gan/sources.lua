@@ -32,46 +32,64 @@ sources.OPTIONS = options.join({
   { "gan", sngan.Sngan.type, "a model trained on this recording, to use in place of a new one" },
 }, sources.TRAINING_OPTIONS)
 
----A frame for each of `count` positions that run evenly from the first real frame to the last.
----@param real tl.Tensor
----@param count integer
----@param frame_at fun(position: number, index: integer): tl.Tensor
+---A copy of the frames, each less its mean and over its deviation.
+---@param frames tl.Tensor
 ---@return tl.Tensor
-function sources.along(real, count, frame_at)
-  local frames = core.zeros({ count, table.unpack(real:shape(), 2) }, "float32")
-  for index = 1, count do
-    local position = 1 + (#real - 1) * (count > 1 and (index - 1) / (count - 1) or 0.5)
-    frames[index] = frame_at(position, index)
-  end
-  return frames
+function sources.standardised(frames)
+  return core.scaled_copy(core.normalize(frames, "frame")):reshape(frames:shape())
+end
+
+---One frame, standardised.
+---@param frames tl.Tensor
+---@param index integer
+---@return tl.Tensor
+function sources.standardised_frame(frames, index)
+  return sources.standardised(frames:slice(1, index, index))[1]
+end
+
+---A generated frame's place among the real ones. The places run evenly from the first to the last.
+---@param real_count integer
+---@param count integer of the generated frames
+---@param index integer
+---@return number
+function sources.position(real_count, count, index)
+  return 1 + (real_count - 1) * (count > 1 and (index - 1) / (count - 1) or 0.5)
 end
 
 ---@type table<string, fun(real: tl.Tensor, position: number): tl.Tensor>
 local CONTROLS = {
   interpolated = function(real, position)
     local share = position % 1
-    return real[math.floor(position)] * (1 - share) + real[math.ceil(position)] * share
+    return sources.standardised_frame(real, math.floor(position)) * (1 - share)
+      + sources.standardised_frame(real, math.ceil(position)) * share
   end,
   smoothed = function(real, position)
-    return tl.smooth(real[math.floor(position + 0.5)], CONTROL_SIGMA_PX)
+    return tl.smooth(sources.standardised_frame(real, math.floor(position + 0.5)), CONTROL_SIGMA_PX)
   end,
 }
+
+---An untrained model for the recording. It raises for settings that do not go together.
+---@param seq tl.Sequence
+---@param given table<string, any>
+---@return tl.Sngan
+function sources.new_model(seq, given)
+  local settings = options.pick(sngan.OPTIONS, given)
+  settings.rows, settings.cols = table.unpack(seq.frames:shape(), 2)
+  return sngan.new(settings)
+end
 
 ---@param seq tl.Sequence taken as it is
 ---@param given table<string, any>
 ---@return tl.Sngan
 local function train(seq, given)
-  local settings = options.pick(sngan.OPTIONS, given)
-  settings.rows, settings.cols = table.unpack(seq.frames:shape(), 2)
-  return sngan
-    .new(settings)
-    :train(seq, { steps = given.steps, prepare = false, progress = given.progress })
+  local how = { steps = given.steps, prepare = false, progress = given.progress }
+  return sources.new_model(seq, given):train(seq, how)
 end
 
 ---A model with no record of its recording was stored by a paper's recipe in version 1, or trained
 ---by gan:step alone. It can be judged only by its frames.
 ---@param gan tl.Sngan
----@param real tl.Tensor standardised
+---@param real tl.Tensor
 ---@return boolean
 local function fits(gan, real)
   local matches = origin.matches(gan, real)
@@ -79,13 +97,13 @@ local function fits(gan, real)
     return matches
   end
   local frames = gan:generate(FRAMES_TO_JUDGE, { progress = false })
-  return fidelity.is_near(fidelity.measure(tl.concat { real, frames }, #real))
+  return fidelity.is_near((fidelity.measure(real, frames)))
 end
 
----@param real tl.Tensor standardised
+---Raises unless the model that was given can serve for these frames.
+---@param real tl.Tensor
 ---@param given table<string, any>
----@return tl.Sngan gan the one that was given
-local function checked_model(real, given)
+function sources.check_model(real, given)
   local gan, _, rows, cols = given.gan, table.unpack(real:shape())
   if gan.rows ~= rows or gan.cols ~= cols then
     local text = "gan must be for frames of %d rows and %d columns, got %d and %d"
@@ -100,31 +118,31 @@ local function checked_model(real, given)
         .. "another way, and would draw that one's defects; leave gan out to train a new one"
     )
   end
-  return gan
 end
 
 ---The frames to append, and the model that made them, if one did.
 ---@param seq tl.Sequence
----@param real tl.Tensor its frames, standardised
 ---@param given table<string, any> resolved options; the model's own are written into them
 ---@return tl.Tensor frames
 ---@return tl.Sngan? gan
-function sources.frames(seq, real, given)
-  local source, gan = given.augment, nil
+function sources.frames(seq, given)
+  local source, real, gan = given.augment, seq.frames, nil
   if own_source.needs_generator(source) then
-    gan = given.gan and checked_model(real, given) or train(seq, given)
+    gan = given.gan or train(seq, given)
     for _, name in ipairs(options.names(sources.TRAINING_OPTIONS)) do
       given[name] = name == "seed" and given.seed or gan[name] -- the seed also draws the codes
     end
   end
   if type(source) == "table" then
-    return own_source.frames(source, real, given, gan), gan
+    return own_source.frames(source, sources.standardised(real), given, gan), gan
   elseif gan then
     return gan:generate(given.generated, { seed = given.seed, progress = given.progress }), gan
   end
-  return sources.along(real, given.generated, function(position)
-    return CONTROLS[source](real, position)
-  end)
+  local frames = core.zeros({ given.generated, table.unpack(real:shape(), 2) }, "float32")
+  for index = 1, #frames do
+    frames[index] = CONTROLS[source](real, sources.position(#real, #frames, index))
+  end
+  return frames
 end
 
 return sources

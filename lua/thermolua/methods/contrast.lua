@@ -10,12 +10,16 @@ local types = require "thermolua.api.types"
 
 local LEAST_REFERENCE_RISE = 0.1
 
+---The images take the place of the frames, unless those are the caller's.
+---@param seq tl.Sequence
+---@param extras tl.Extras
 ---@param curves tl.Cooling
 ---@param listener? function|false
 ---@param contrast_of fun(image: tl.Tensor, frame: integer): tl.Tensor
 ---@return table
-local function frame_by_frame(curves, listener, contrast_of)
-  local images = core.zeros(curves.frames:shape(), "float32")
+local function frame_by_frame(seq, extras, curves, listener, contrast_of)
+  local in_place = extras.expendable or not core.share_storage(curves.frames, seq.frames)
+  local images = in_place and curves.frames or core.zeros(curves.frames:shape(), "float32")
   for frame, image in ipairs(curves.frames) do
     images[frame] = contrast_of(image, frame)
     progress.report(listener, frame, #images, "contrast")
@@ -51,13 +55,14 @@ methods.define {
     },
   },
   example = "print(tl.dac(seq))",
-  run = function(seq, given)
-    local curves = cooling.rises(seq, 2)
+  full_length = true,
+  run = function(seq, given, extras)
+    local curves = cooling.rises(seq, 2, extras.expendable)
     local sound = half_space.rise(cooling.course(curves), curves.times)
     given.reference = given.reference or first_warm_frame(sound)
     local reference = types.check(types.integer(1, #curves.frames), given.reference, "reference")
-    local early = core.require_finite(curves.frames, "the frames")[reference]
-    return frame_by_frame(curves, given.progress, function(image, frame)
+    local early = core.require_finite(curves.frames, "the frames")[reference]:clone()
+    return frame_by_frame(seq, extras, curves, given.progress, function(image, frame)
       return image - early * (sound[frame] / sound[reference])
     end)
   end,
@@ -110,11 +115,17 @@ methods.define {
     { "labels", types.image, "S is the mean where these are 0; without them, the frame's median" },
   },
   example = 'print(tl.contrast(seq, { kind = "normalised", labels = labels }))',
-  run = function(seq, given)
-    local curves = cooling.rises(seq, 2)
+  full_length = true,
+  run = function(seq, given, extras)
+    local curves = cooling.rises(seq, 2, extras.expendable)
     local sound = core.sound_curve(curves.frames, given.labels and seq:align(given.labels))
-    local result =
-      frame_by_frame(curves, given.progress, KINDS[given.kind](sound, curves.frames[1]))
+    local result = frame_by_frame(
+      seq,
+      extras,
+      curves,
+      given.progress,
+      KINDS[given.kind](sound, curves.frames[1]:clone())
+    )
     result.info.sound = sound
     return result
   end,

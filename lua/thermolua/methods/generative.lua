@@ -1,55 +1,50 @@
 -- GPCT, GKPCT and GMLT: each appends generated frames to the recording, then runs its base method.
 local augment = require "thermolua.gan.augment"
-local kpct = require "thermolua.methods.kpct"
 local methods = require "thermolua.methods"
 local mlt = require "thermolua.methods.mlt"
-local normalized = require "thermolua.methods.normalized"
 local options = require "thermolua.api.options"
+require "thermolua.methods.kpct"
 require "thermolua.methods.pct"
 
 local generative = { OPTIONS = augment.OPTIONS }
 
+---The built-in methods read the generated frames where they lie. A user's gets one sequence.
 ---@param base tl.Method
 ---@param seq tl.Sequence
 ---@param given table<string, any>
 ---@return table
 function generative.run(base, seq, given)
   if given.generated == 0 then
-    return base.run(seq, given)
+    return base.run(seq, given, {})
   end
-  local augmented, found = augment.append(seq, given)
-  local result = base.run(augmented, given)
-  local info, notes = result.info, result.info.notes or {}
+  local added = augment.generate(seq, given)
+  local result = base.own and base.run(augment.joined(seq, added), given, {})
+    or base.run(seq, given, { generated = added.frames, real_gram = added.real_gram })
+  local info, notes, found = result.info, result.info.notes or {}, added.found
   result.gan, info.nearness, info.spread = found.gan, found.nearness, found.spread
   info.converged = found.converged
-  info.notes = table.move(augmented.notes, #seq.notes + 1, #augmented.notes, #notes + 1, notes)
+  info.notes = table.move(added.notes, 1, #added.notes, #notes + 1, notes)
   return result
 end
 
----`check` raises what the base method would for the options, which saves a training. `paper` has
----the settings of the paper that `source` names.
----@type { base: string, title: string, check: function, source: string, paper: table }[]
+---`paper` has the settings of the paper that `source` names.
+---@type { base: string, title: string, source: string, paper: table }[]
 local VARIANTS = {
   {
     base = "pct",
     title = "Generative PCT",
-    check = function(given, frames)
-      normalized.wanted(given, frames, frames)
-    end,
     source = "GKPCT",
     paper = { recipe = "gkpct", weight = 1 },
   },
   {
     base = "kpct",
     title = "Generative kernel principal component thermography",
-    check = kpct.check,
     source = "GKPCT",
     paper = { recipe = "gkpct", weight = 1, normalize = "minmax", tau = 5.6, center = false },
   },
   {
     base = "mlt",
     title = "Generative manifold learning thermography",
-    check = mlt.check,
     source = "GMLT",
     paper = { recipe = "gmlt", weight = 1, neighbors = mlt.PAPER.neighbors },
   },
@@ -70,9 +65,9 @@ for _, variant in ipairs(VARIANTS) do
       .. "which can be saved or passed to another call on the same recording.",
     options = options.join(base.options, augment.OPTIONS, { paper }),
     example = ("print(tl.g%s(seq, { generated = 20, steps = 20 }))"):format(base.name),
+    check = base.check,
     run = function(seq, given)
-      local count, rows, cols = table.unpack(seq.frames:shape())
-      variant.check(given, count + given.generated, rows * cols)
+      base.check(seq, given, given.generated)
       return generative.run(base, seq, given)
     end,
   }

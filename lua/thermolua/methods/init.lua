@@ -3,9 +3,16 @@
 local Result = require "thermolua.methods.result"
 local Sequence = require("thermolua.sequence").Sequence
 local api = require "thermolua.api"
+local core = require "thermolua.core"
 local options = require "thermolua.api.options"
 local record = require "thermolua.util.record"
 local recording = require "thermolua.sequence.recording"
+
+---What a method is told besides its options, so that it need not copy the recording.
+---@class tl.Extras
+---@field generated? tl.Tensor frames to be taken as following the sequence's own
+---@field real_gram? tl.Tensor with those, the Gram matrix of the sequence's standardised frames
+---@field expendable? boolean the frames were prepared for this call alone, and may be overwritten
 
 ---@class tl.MethodDeclaration
 ---@field name string "pct"
@@ -17,10 +24,13 @@ local recording = require "thermolua.sequence.recording"
 ---@field topic? string if it is listed apart from the other methods
 ---@field preparation? fun(options: table): table what its options tell seq:prepare
 ---@field takes_generated? boolean it may be given a sequence from tl.augment, as a user's may
+---@field full_length? boolean it gives an image for each frame
 ---@field example string
+---Raises, quickly, what `run` would for these options and so many generated frames.
+---@field check? fun(seq: tl.Sequence, options: table<string, any>, generated: integer)
 ---Gives the result's `images`, `names` and `info`. Where it derives an option's value from the
 ---data, it writes that into the options.
----@field run fun(input: any, options: table<string, any>): table
+---@field run fun(input: any, options: table<string, any>, extras: tl.Extras): table
 
 ---@class tl.Method: tl.MethodDeclaration
 ---@field all_options tl.Parameter[]
@@ -67,8 +77,10 @@ local function run(method, input, given)
     recording.require_measured(input)
   end
   local how = method.preparation and method.preparation(given)
+  local original = input
   input = is_sequence and recording.prepared(input, given, how) or input
-  local result = method.run(input, given)
+  local expendable = input ~= original and not core.share_storage(input.frames, original.frames)
+  local result = method.run(input, given, { expendable = expendable })
   given.progress = nil
   result.method, result.options, result.info = method.name, record(given), record(result.info)
   result.source, result.pixel_mm = input.source, input.pixel_mm

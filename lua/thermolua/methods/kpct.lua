@@ -7,21 +7,13 @@ local options = require "thermolua.api.options"
 local samples = require "thermolua.numerics.samples"
 local types = require "thermolua.api.types"
 
-local kpct = {}
-
--- The default tau over the median squared distance. docs/validation.md has the evidence.
-local TAU_FACTOR = 32
-
--- Normalised frames that differ by less than this differ only by float32's rounding.
-local RESOLUTION = 1e-6
-
----Raises for options that so many pixels cannot meet.
----@param given table<string, any>
----@param _ integer the number of frames
----@param pixels integer
-function kpct.check(given, _, pixels)
-  samples.limit("components", given.components, pixels, pixels .. " pixels")
-end
+local SETTINGS = {
+  keep_model = false,
+  -- The default tau over the median squared distance. docs/validation.md has the evidence.
+  tau_factor = 32,
+  -- Normalised frames that differ by less than this differ only by float32's rounding.
+  resolution = 1e-6,
+}
 
 methods.define {
   name = "kpct",
@@ -34,7 +26,7 @@ methods.define {
       "tau",
       types.positive,
       "the kernel is exp(-squared distance / tau); "
-        .. ("by default %d times the median squared distance"):format(TAU_FACTOR),
+        .. ("by default %d times the median squared distance"):format(SETTINGS.tau_factor),
     },
     options.bundle(
       "paper",
@@ -44,11 +36,15 @@ methods.define {
   }),
   takes_generated = true,
   example = "print(tl.kpct(seq, { components = 3 }))",
-  run = function(seq, given)
+  check = function(seq, given)
+    local pixels = seq.frames[1]:count()
+    samples.limit("components", given.components, pixels, pixels .. " pixels")
+    kernel_pca.check_tau(normalized.frames(seq, given.normalize), given, SETTINGS)
+  end,
+  run = function(seq, given, extras)
     local _, rows, cols = table.unpack(seq.frames:shape())
-    local pixels = normalized.frames(seq, given.normalize)
-    local more = { keep_model = false, tau_factor = TAU_FACTOR, resolution = RESOLUTION }
-    local fit, info = kernel_pca.solve(pixels, given, more)
+    local pixels = normalized.frames(seq, given.normalize, extras.generated)
+    local fit, info = kernel_pca.solve(pixels, given, SETTINGS)
     info.eigenvalues = fit.eigenvalues:totable()
     local images = fit.scores:to "float32"
     local squares = (images ^ 2):to("float64"):sum(2):reshape { #images, 1 }
@@ -56,11 +52,9 @@ methods.define {
       images = images:reshape { given.components, rows, cols },
       -- A kernel has no loadings. These fit the frames best, and are PCT's if the kernel is linear.
       curves = core.project_rows(images, pixels) / core.where(squares:gt(0), squares, 1),
-      times = seq.times and seq.times:clone(),
+      times = normalized.times(seq, extras),
       names = methods.numbered("KPC", given.components),
       info = info,
     }
   end,
 }
-
-return kpct

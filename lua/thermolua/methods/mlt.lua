@@ -32,7 +32,7 @@ end
 ---Raises for options that so many frames cannot meet.
 ---@param given table<string, any>
 ---@param count integer
-function mlt.check(given, count)
+local function check_counts(given, count)
   for _, name in ipairs { "neighbors", "latent", "components" } do
     samples.limit(name, given[name], count - 1, count .. " frames")
   end
@@ -77,13 +77,17 @@ methods.define {
   },
   takes_generated = true,
   example = "print(tl.mlt(seq, { components = 4 }))",
-  run = function(seq, given)
-    local frames, count = normalized.frames(seq, "frame"), #seq.frames
-    local generated = seq.generated or 0
+  check = function(seq, given, generated)
+    check_counts(given, #seq + generated)
+  end,
+  run = function(seq, given, extras)
+    local frames = normalized.frames(seq, "frame", extras.generated)
+    local count = normalized.size(frames)
+    local generated = extras.generated and #extras.generated or seq.generated or 0
     settle_neighbors(given, count, generated)
-    mlt.check(given, count)
+    check_counts(given, count)
     local wanted = normalized.wanted(given, count - 1, count)
-    local gram = core.gram(frames, given.progress)
+    local gram = core.gram(frames, given.progress, extras.real_gram)
     local places, found, pieces = core.isomap_of_gram(gram, given.neighbors, wanted, given.progress)
     normalized.require_variation(frames, found[1], 1e-13)
     local eigenvalues, note = normalized.keep(given, found)

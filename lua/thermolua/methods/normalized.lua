@@ -32,12 +32,29 @@ end
 ---The frames as a matrix [frames, pixels], without a copy.
 ---@param seq tl.Sequence
 ---@param how string as the option `normalize`
+---@param generated? tl.Tensor frames that follow the sequence's own
 ---@return tl.Scaled
-function normalized.frames(seq, how)
+function normalized.frames(seq, how, generated)
   if #seq.frames < 2 then
     errors.raise "the recording must have at least 2 frames, got 1"
   end
-  return core.normalize(seq.frames, how)
+  return core.normalize(seq.frames, how, generated)
+end
+
+---The times of a result's curves. Generated frames have none.
+---@param seq tl.Sequence
+---@param extras tl.Extras
+---@return tl.Tensor?
+function normalized.times(seq, extras)
+  return not extras.generated and seq.times and seq.times:clone() or nil
+end
+
+---@param frames tl.Scaled
+---@return integer frames
+---@return integer pixels
+function normalized.size(frames)
+  local count, pixels = table.unpack(frames.values:shape())
+  return count + (frames.appended and #frames.appended or 0), pixels
 end
 
 ---How many components to look for.
@@ -69,7 +86,7 @@ end
 ---@param eigenvalue number the largest sum of squares that a method found in them
 ---@param rounding number the mean square that its rounding may reach
 function normalized.require_variation(frames, eigenvalue, rounding)
-  local count, pixels = table.unpack(frames.values:shape())
+  local count, pixels = normalized.size(frames)
   if eigenvalue <= rounding * count * pixels then
     errors.raise "once normalised, the frames have no variance beyond rounding"
   end

@@ -149,9 +149,9 @@ methods.define {
     { "frequencies", types.list(types.positive), "in hertz, in place of the harmonics" },
   },
   example = "print(tl.ppt(seq, { harmonics = 2 }).frequencies)",
-  run = function(seq, given)
+  run = function(seq, given, extras)
     cooling.refuse_periodic(seq, "PPT", "the warming would leak into the wave's phase")
-    local curves = cooling.rises(seq, 2)
+    local curves = cooling.rises(seq, 2, extras.expendable)
     local frequencies, names = carried(curves, chosen_frequencies(curves, given), given), {}
     local count, frames, rows, cols = #frequencies, table.unpack(curves.frames:shape())
     local pixels = core.require_finite(curves.frames, "the frames"):reshape { frames, rows * cols }

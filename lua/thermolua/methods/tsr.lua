@@ -205,11 +205,12 @@ end
 ---After a pulse, t is the time that a flash of the same energy takes to cool as far. Under a step,
 ---it is the time that a lamp without lag takes to heat as far.
 ---@param seq tl.Sequence
+---@param expendable? boolean its frames may be overwritten
 ---@return tl.Cooling curves
 ---@return tl.Tensor log_times
-local function smooth_stretch(seq)
+local function smooth_stretch(seq, expendable)
   cooling.refuse_periodic(seq, "TSR", "no polynomial in ln t follows a wave")
-  local curves = cooling.rises(seq, 2)
+  local curves = cooling.rises(seq, 2, expendable)
   local heating = cooling.course(curves)
   if heating.kind == "flash" then
     return curves, curves.times:log()
@@ -237,8 +238,9 @@ methods.define {
     },
   },
   example = 'print(tl.tsr(seq, { degree = 4, images = "second" }))',
-  run = function(seq, given)
-    local curves, log_times = smooth_stretch(seq)
+  full_length = true,
+  run = function(seq, given, extras)
+    local curves, log_times = smooth_stretch(seq, extras.expendable)
     local count = #curves.frames
     samples.limit("degree", given.degree, count - 1, count .. " frames")
     local first, last = log_times[1], log_times[#log_times]

@@ -48,17 +48,37 @@ local function describe(fit, given)
   return info
 end
 
----Solves for the columns of x, and writes the tau that was used into the options.
----@param x tl.Scaled [features, samples]
----@param given table<string, any> OPTIONS and progress
----@param more { keep_model: boolean, tau_factor: number, resolution?: number } as in kernel_pca.h
----@return tl.KernelFit fit
----@return table<string, any> info
-function kernel_pca.solve(x, given, more)
+---As in csrc/learn/kpca/kernel_pca.h.
+---@alias tl.KernelSettings { keep_model: boolean, tau_factor: number, resolution?: number }
+
+---@param given table<string, any>
+---@param more tl.KernelSettings
+---@return table<string, any>
+local function request(given, more)
   local asked = options.pick(kernel_pca.OPTIONS, given)
   asked.keep_model, asked.tau_factor = more.keep_model, more.tau_factor
   asked.resolution = more.resolution
-  local fit = core.kernel_pca(x, asked, given.progress)
+  return asked
+end
+
+---Raises what kernel_pca.solve would for a tau that was given, without solving.
+---@param x tl.Scaled [features, samples]
+---@param given table<string, any>
+---@param more tl.KernelSettings
+function kernel_pca.check_tau(x, given, more)
+  if given.tau then
+    core.check_kernel_width(x, request(given, more))
+  end
+end
+
+---Solves for the columns of x, and writes the tau that was used into the options.
+---@param x tl.Scaled [features, samples]
+---@param given table<string, any> OPTIONS and progress
+---@param more tl.KernelSettings
+---@return tl.KernelFit fit
+---@return table<string, any> info
+function kernel_pca.solve(x, given, more)
+  local fit = core.kernel_pca(x, request(given, more), given.progress)
   given.tau = fit.tau
   return fit, describe(fit, given)
 end
@@ -103,8 +123,9 @@ print(kpca:transform(tl.tensor { { 0, 0, 0 }, { 1, 0, 0 } }))]],
   run = function(kpca, X, given)
     local model = types.check(types.table, kpca.model, "kpca.model")
     local points, origin, gain = model.points, model.origin, model.gain
+    local weights, slopes, biases = model.weights, model.slopes, model.biases
     return by_sample(
-      core.kernel_transform(X, points, origin, gain, model.weights, model.biases, given.progress),
+      core.kernel_transform(X, points, origin, gain, weights, slopes, biases, given.progress),
       X
     )
   end,

@@ -15,10 +15,12 @@
 ---@field origin tl.Tensor
 ---@field gain number sqrt(2 / tau)
 ---@field weights tl.Tensor [components, points]
+---@field slopes tl.Tensor [components, features]
 ---@field biases tl.Tensor
 
 ---@class thermolua.core
 ---@field kernel_pca fun(x: tl.Scaled, options: table, progress?: function|false): tl.KernelFit
+---@field check_kernel_width fun(x: tl.Scaled, options: table) raises as kernel_pca would for tau
 local core = {}
 
 ---@param X tl.Tensor
@@ -26,7 +28,8 @@ local core = {}
 ---@param origin tl.Tensor
 ---@param gain number
 ---@param weights tl.Tensor
+---@param slopes tl.Tensor
 ---@param biases tl.Tensor
 ---@param progress? function|false
 ---@return tl.Tensor scores [components, samples]
-function core.kernel_transform(X, points, origin, gain, weights, biases, progress) end
+function core.kernel_transform(X, points, origin, gain, weights, slopes, biases, progress) end

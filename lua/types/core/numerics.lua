@@ -3,6 +3,7 @@
 ---A matrix that is shifted and scaled as it is read, as in csrc/linalg/scaled.h.
 ---@class tl.Scaled
 ---@field values tl.Tensor [rows, cols]
+---@field appended? tl.Tensor [more rows, cols]
 ---@field row_offset? tl.Tensor
 ---@field row_scale? tl.Tensor
 ---@field col_offset? tl.Tensor
@@ -17,8 +18,9 @@ local core = {}
 ---The normalised frames as a matrix [frames, pixels], without a copy.
 ---@param frames tl.Tensor
 ---@param how "frame"|"pixel"|"minmax"|"percentile"
+---@param appended? tl.Tensor generated frames that follow them
 ---@return tl.Scaled
-function core.normalize(frames, how) end
+function core.normalize(frames, how, appended) end
 
 ---@param x tl.Scaled
 ---@return tl.Tensor copy [rows, cols], of the type of the values
@@ -34,8 +36,25 @@ function core.column_means(x) end
 
 ---@param x tl.Scaled
 ---@param progress tl.Reporter
+---@param known? tl.Tensor the products among the first rows, which are not formed again
 ---@return tl.Tensor gram [rows, rows], float64
-function core.gram(x, progress) end
+function core.gram(x, progress, known) end
+
+---The same from products in float32, as in csrc/linalg/gram.h.
+---@param x tl.Scaled
+---@param progress tl.Reporter
+---@return tl.Tensor gram
+function core.narrow_gram(x, progress) end
+
+---Whether two tensors are views of one block of memory.
+---@param a tl.Tensor
+---@param b tl.Tensor
+---@return boolean
+function core.share_storage(a, b) end
+
+---Raises unless so much memory is free.
+---@param bytes number
+function core.require_memory(bytes) end
 
 ---@param weights tl.Tensor [k, rows]
 ---@param x tl.Scaled

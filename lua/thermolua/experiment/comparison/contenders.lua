@@ -1,4 +1,5 @@
 -- A contender is one row of a comparison or a batch: what it runs, its label and its own options.
+local core = require "thermolua.core"
 local entrants = require "thermolua.experiment.comparison.entrants"
 local errors = require "thermolua.api.errors"
 local literal = require "thermolua.api.literal"
@@ -175,7 +176,14 @@ function contenders.run(contender, seq, given)
   local entrant = contender.entrant
   local result = entrant.call(seq, options.pick(entrant.all_options, given))
   if given.smooth_px then
-    result.images = tl.smooth(result.images, given.smooth_px)
+    local images = result.images
+    if entrants.is_full_length(entrant, given) and not core.share_storage(images, seq.frames) then
+      for index, image in ipairs(images) do
+        images[index] = tl.smooth(image, given.smooth_px)
+      end
+    else
+      result.images = tl.smooth(images, given.smooth_px)
+    end
     result.options.smooth_px = given.smooth_px
   end
   result.options.version = entrant.version

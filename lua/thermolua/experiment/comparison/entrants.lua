@@ -11,6 +11,8 @@ require "thermolua.detect"
 ---@field all_options tl.Parameter[]
 ---@field call fun(seq: tl.Sequence, options?: table): tl.Result
 ---@field preparation? fun(options: table): table what its options tell seq:prepare
+---@field check? fun(seq: tl.Sequence, options: table, generated: integer) as a method's
+---@field full_length? boolean it gives an image for each frame
 ---@field own? boolean a user wrote it
 ---@field version? string of a user's method
 ---@field ready? boolean it gives the same images, whatever the recording
@@ -43,6 +45,14 @@ end
 function entrants.named(name)
   types.check(types.choice(table.unpack(entrants.names())), name, "a method")
   return name == "raw" and RAW or methods.by_name[name] --[[@as tl.Entrant]]
+end
+
+---Whether a row makes images as large as the recording, which must then not be copied.
+---@param entrant tl.Entrant
+---@param given table<string, any>
+---@return boolean
+function entrants.is_full_length(entrant, given)
+  return entrant.full_length or entrant == RAW and given.smooth_px ~= nil
 end
 
 ---Its function's options, and `smooth_px`.

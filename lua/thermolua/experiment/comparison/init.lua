@@ -86,13 +86,24 @@ local function for_row(trial, call, ...)
   return outcome
 end
 
+---The runs that train no generator go first, so that no mistake in them waits for a training.
+---@param planned tl.Trial[]
+---@return tl.Step[]
+local function in_order(planned)
+  local first, last = {}, {}
+  for _, step in ipairs(runner.schedule(planned)) do
+    table.insert(runner.trains(step.trial) and last or first, step)
+  end
+  return table.move(last, 1, #last, #first + 1, first)
+end
+
 ---@param run fun(step: tl.Step, report: function|false): tl.Result
 ---@param labels tl.Tensor
 ---@param planned tl.Trial[]
 ---@param report function|false
 ---@return tl.Run[][] groups one for each trial
 local function run_all(run, labels, planned, report)
-  local groups, steps = {}, runner.schedule(planned)
+  local groups, steps = {}, in_order(planned)
   for index, step in ipairs(steps) do
     local trial = step.trial
     local own_report = runner.announce(report, index, #steps, trial.contender.label)
@@ -122,7 +133,12 @@ local function compare(seq, labels, given, sweeping)
       for_row(trial, contenders.run, trial.contender, seq, trial.options)
     end
   end
-  local run, used = runner.new(seq)
+  local run, used, check = runner.new(seq)
+  for _, trial in ipairs(planned) do
+    if runner.trains(trial) then
+      for_row(trial, check, trial)
+    end
+  end
   local groups = run_all(run, labels, planned, given.progress)
   local fields = summary.tabulate(groups, { "method", table.unpack(swept) }, given.metrics)
   fields.swept, fields.runs, fields.settings = swept, {}, provenance.settings(used(), given)

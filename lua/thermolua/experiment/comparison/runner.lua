@@ -1,5 +1,6 @@
 -- Runs trials on one recording. It prepares the recording once, and trains a generator once for
 -- all the runs of a seed that would each train the same one.
+local augment = require "thermolua.gan.augment"
 local contenders = require "thermolua.experiment.comparison.contenders"
 local core = require "thermolua.core"
 local entrants = require "thermolua.experiment.comparison.entrants"
@@ -62,18 +63,32 @@ function runner.options(step)
   return given
 end
 
+---@param entrant tl.Entrant
+---@param given table<string, any>
+---@return table<string, any> options with their defaults
+local function resolve(entrant, given)
+  local declared = entrants.declared(entrant)
+  return options.resolve(declared, options.pick(declared, given))
+end
+
 ---A text that is the same for runs that would train the same generator; nil if the run trains none.
 ---@param entrant tl.Entrant
 ---@param given table<string, any>
 ---@return string?
 local function training_key(entrant, given)
-  local declared = entrants.declared(entrant)
-  local resolved = options.resolve(declared, options.pick(declared, given))
+  local resolved = resolve(entrant, given)
   if own_source.needs_generator(resolved.augment) and not resolved.gan then
     local training = options.pick(sources.TRAINING_OPTIONS, resolved)
     training.prepare = resolved.prepare
     return literal.full(training)
   end
+end
+
+---@param trial tl.Trial
+---@return boolean
+function runner.trains(trial)
+  return trial.options.generated ~= 0
+    and training_key(trial.contender.entrant, trial.options) ~= nil
 end
 
 ---A user's function may write into its frames, which the rows after it must not see.
@@ -91,19 +106,45 @@ end
 ---@param seq tl.Sequence
 ---@return fun(step: tl.Step, report: function|false, more?: table): tl.Result run
 ---@return fun(): tl.Sequence used the recording, prepared if any run so far needed that
+---@return fun(trial: tl.Trial) check raises what a trial that trains would after its training
 function runner.new(seq)
-  local prepared, turn, trained
+  local prepared, needed, turn, trained
+  local function shared()
+    prepared = prepared or recording.prepared(seq, { prepare = true })
+    return prepared
+  end
+
+  -- A row that prepares a copy of its own, or makes images as large, takes the shared copy's room.
+  local function input_for(entrant, given)
+    if given.prepare == false then
+      return seq
+    end
+    local prepares_itself = entrant.preparation and next(entrant.preparation(given))
+    needed = needed or not prepares_itself
+    if prepares_itself or entrants.is_full_length(entrant, given) then
+      prepared = nil
+      return seq
+    end
+    return shared()
+  end
+
+  local function check(trial)
+    local entrant = trial.contender.entrant
+    local given, input = resolve(entrant, trial.options), input_for(entrant, trial.options)
+    augment.check(input, given)
+    sources.new_model(input, given)
+    if entrant.check then
+      entrant.check(input, given, given.generated)
+    end
+  end
+
   local function run(step, report, more)
-    local contender, given, input = step.trial.contender, runner.options(step), seq
+    local contender, given = step.trial.contender, runner.options(step)
     for name, value in pairs(more or {}) do
       given[name] = value
     end
     local entrant = contender.entrant
-    local prepares_itself = entrant.preparation and next(entrant.preparation(given))
-    if given.prepare ~= false and not prepares_itself then
-      prepared = prepared or recording.prepared(seq, { prepare = true })
-      input = prepared
-    end
+    local input = input_for(entrant, given)
     trained, turn = step.turn == turn and trained or {}, step.turn
     given.progress = report
     local key = training_key(entrant, given)
@@ -116,9 +157,11 @@ function runner.new(seq)
     end
     return result
   end
-  return run, function()
-    return prepared or seq
+
+  local function used()
+    return needed and shared() or seq
   end
+  return run, used, check
 end
 
 return runner

@@ -1,70 +1,108 @@
--- How time and memory grow, with default options and preparation. Each call has a process of its
--- own, which is this script with the arguments METHOD RECORDING.
+-- How time and memory grow, with default options and preparation. Each figure comes from a process
+-- of its own, which runs scale_child.lua.
 local bench = require "spec.bench.support"
-local core = require "thermolua.core"
-local json = require "dkjson"
+local methods = require "thermolua.methods"
 local tl = require "thermolua"
 
-local METHODS, FPS = { "pct", "kpct", "mlt", "tsr", "ppt", "detect" }, 30
+local SIZES = {
+  usual = { frames = 90, rows = 212, cols = 308 },
+  wide = { frames = 90, rows = 670, cols = 974 },
+  long = { frames = 900, rows = 212, cols = 308 },
+  large = { frames = 1000, rows = 512, cols = 640 },
+}
 
-local function measure_here(method, path)
-  local idle = bench.memory "VmRSS"
-  local seq = tl.sequence(tl.load(path), { fps = FPS })
-  local start = core.clock()
-  tl[method](seq, { progress = false })
-  return { seconds = core.clock() - start, bytes = bench.memory "VmHWM" - idle }
+-- The others' time is mostly that of the training, which does not depend on the number of frames.
+local ON_EVERY_SIZE = { pct = true, kpct = true, mlt = true, tsr = true, ppt = true, detect = true }
+
+local COMMANDS = {
+  "analyze --method kpct --out results",
+  "analyze --method gkpct --out results",
+  "analyze --method tsr --labels labels.npy --out results",
+  "compare --labels labels.npy",
+  "compare --labels labels.npy --methods pct,tsr,contrast,dac,ppt,hos",
+  "sweep --labels labels.npy --method gmlt --generated 20,80",
+  "convert --prepare --out prepared.tif",
+}
+
+-- Simulates a plate with defects, under a flash unless told otherwise.
+local function save_plate(size, excitation)
+  local design = { preset = "random", fps = 30, excitation = excitation, progress = false }
+  design.frames = bench.small and size.frames // 3 or size.frames
+  design.rows = bench.small and size.rows // 4 or size.rows
+  design.cols = bench.small and size.cols // 4 or size.cols
+  design.pixel_mm = 180 / design.cols
+  io.stderr:write(("%d frames of %d x %d\n"):format(design.frames, design.cols, design.rows))
+  local seq, truth = tl.simulate(design)
+  seq:save(bench.folder .. "/plate.tif")
+  tl.save(bench.folder .. "/labels.npy", truth.labels)
+  return 4 * seq.frames:count()
 end
 
--- Each method on a simulated plate of this size, with a flash. Also gives the recording's bytes.
-local function measure_all(frames, rows, cols)
-  if bench.small then
-    frames, rows, cols = math.min(frames, 200), rows // 4, cols // 4
-  end
-  io.stderr:write(("%d frames of %d x %d\n"):format(frames, cols, rows))
-  local path, found = bench.folder .. "/frames.npy", {}
-  local design = { preset = "random", frames = frames, rows = rows, cols = cols, fps = FPS }
-  design.pixel_mm, design.progress = 180 / cols, false
-  tl.save(path, tl.simulate(design).frames)
+local function measure(bytes, ...)
   collectgarbage()
-  for _, method in ipairs(METHODS) do
-    found[method] = bench.measure { "lua5.4", "spec/bench/scale.lua", method, path }
+  local found = bench.measure { "lua5.4", "spec/bench/scale_child.lua", ... }
+  found.memory = found.peak / bytes
+  return found
+end
+
+local function measure_methods(bytes, all)
+  local found = {}
+  for _, name in ipairs(methods.names) do
+    if ON_EVERY_SIZE[name] or all and name ~= "lockin" then
+      found[name] = measure(bytes, "method", name)
+    end
   end
-  return found, 4 * frames * rows * cols
+  return found
 end
 
-if arg[1] then
-  print(json.encode(measure_here(arg[1], arg[2])))
-  return
+local usual = measure_methods(save_plate(SIZES.usual), true)
+local wide = measure_methods(save_plate(SIZES.wide))
+local long_bytes = save_plate(SIZES.long)
+local long, commands = measure_methods(long_bytes, true), {}
+for index, words in ipairs(COMMANDS) do
+  commands[index] = measure(long_bytes, "command", words)
+  commands[index].command = "thermolua " .. words
 end
+local WAVE = { kind = "periodic", hz = 2.5 }
+usual.lockin = measure(save_plate(SIZES.usual, WAVE), "method", "lockin")
+long.lockin = measure(save_plate(SIZES.long, WAVE), "method", "lockin")
+local large_bytes = save_plate(SIZES.large)
+local large, kernel = measure_methods(large_bytes), measure(large_bytes, "kernel")
 
-local usual, tenfold = measure_all(90, 212, 308), measure_all(90, 670, 974)
-local long, long_bytes = measure_all(2000, 512, 512)
 local rows = {}
-for index, method in ipairs(METHODS) do
+for index, name in ipairs(methods.names) do
   rows[index] = {
-    method = method,
-    usual = usual[method].seconds,
-    time = tenfold[method].seconds / usual[method].seconds,
-    memory = tenfold[method].bytes / usual[method].bytes,
-    long = long[method].seconds,
-    size = long[method].bytes / long_bytes,
+    method = name,
+    usual = usual[name].seconds,
+    wide = wide[name] and wide[name].seconds / usual[name].seconds,
+    long = long[name].seconds / usual[name].seconds,
+    long_memory = long[name].memory,
+    large = large[name] and large[name].seconds,
+    large_memory = large[name] and large[name].memory,
   }
 end
-print(tl.table(
-  {
-    "method",
-    { key = "usual", title = "A, s", decimals = 2 },
-    { key = "time", title = "B / A, time", decimals = 1 },
-    { key = "memory", title = "B / A, memory", decimals = 1 },
-    { key = "long", title = "C, s", decimals = 1 },
-    { key = "size", title = "C, memory / size", decimals = 2 },
-  },
-  rows,
-  {
-    notes = {
-      "A: 90 frames of 308 x 212. B: ten times the pixels. C: 2,000 frames of 512 x 512.",
-      "The plates are simulated. Memory is the peak, with the recording and its prepared copy.",
-      bench.small and "With --small, sides are a quarter of that and C has 200 frames." or nil,
-    },
-  }
-))
+local notes = {
+  "A: 90 frames of 308 x 212. B: ten times the pixels. C: ten times the frames.",
+  "D: 1,000 frames of 640 x 512. The plates are simulated.",
+  "Memory is the peak of the whole process, over the recording's size in float32.",
+  ("KPCT of D: on sampled rows of the true kernel, the largest residual is %.2f%%%s."):format(
+    100 * kernel.residual,
+    kernel.note and "; " .. kernel.note or ""
+  ),
+  bench.small and "With --small, sides are a quarter of that, and frames a third." or nil,
+}
+print(tl.table({
+  "method",
+  { key = "usual", title = "A, s", decimals = 3 },
+  { key = "wide", title = "B / A", decimals = 1 },
+  { key = "long", title = "C / A", decimals = 1 },
+  { key = "long_memory", title = "C, memory", decimals = 2 },
+  { key = "large", title = "D, s", decimals = 1 },
+  { key = "large_memory", title = "D, memory", decimals = 2 },
+}, rows, { notes = notes }))
+print(tl.table({
+  "command",
+  { key = "seconds", title = "C, s", decimals = 1 },
+  { key = "memory", title = "C, memory", decimals = 2 },
+}, commands))
+os.exit(kernel.residual <= 0.01)

@@ -35,7 +35,8 @@ void tl_scaled_read_narrow(const tl_scaled *x, size_t row, size_t first, size_t 
 /* One row's mean and deviation. A constant row's are exact. Safe in tasks. */
 tl_moments tl_scaled_row_moments(const tl_scaled *x, size_t row);
 
-/* Every item. out: as many items in any shape, of any type and strides. */
+/* Every item. out: as many items in any shape, of any type and strides; or the values themselves.
+ */
 tl_status tl_scaled_copy(tl_context *ctx, const tl_scaled *x, tl_tensor out);
 
 /* means: [rows]. */

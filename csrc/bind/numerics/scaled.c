@@ -104,6 +104,14 @@ static int scaled_copy(lua_State *L) {
     return 1;
 }
 
+static int apply_scaling(lua_State *L) {
+    const tl_scaled x = tl_check_scaled(L, 1);
+    if (x.appended.data || !tl_tensor_is_dense(&x.values))
+        tl_raise(L, "the values must be dense, with none appended");
+    TL_CALL(L, TL_NO_PROGRESS, tl_scaled_copy(ctx, &x, x.values));
+    return 0;
+}
+
 static int row_means(lua_State *L) {
     const tl_scaled x = tl_check_scaled(L, 1);
     double *means = tl_push_vector(L, tl_scaled_rows(&x));
@@ -163,14 +171,11 @@ static int project_rows(lua_State *L) {
 }
 
 TL_TOPIC(L) {
-    static const luaL_Reg functions[] = {{"normalize", normalize},
-                                         {"scaled_copy", scaled_copy},
-                                         {"row_means", row_means},
-                                         {"column_means", column_means},
-                                         {"gram", gram},
-                                         {"narrow_gram", narrow_gram},
-                                         {"combine_rows", combine_rows},
-                                         {"project_rows", project_rows},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"normalize", normalize},         {"scaled_copy", scaled_copy},
+        {"apply_scaling", apply_scaling}, {"row_means", row_means},
+        {"column_means", column_means},   {"gram", gram},
+        {"narrow_gram", narrow_gram},     {"combine_rows", combine_rows},
+        {"project_rows", project_rows},   {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

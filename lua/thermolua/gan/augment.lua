@@ -46,14 +46,9 @@ augment.OPTIONS = options.join(sources.OPTIONS, {
   },
 })
 
----Replaces each frame by a new one, standardised.
----@param frames tl.Tensor
----@param change fun(frame: tl.Tensor, index: integer): tl.Tensor
-local function restandardise(frames, change)
-  local _, rows, cols = table.unpack(frames:shape())
-  for index, frame in ipairs(frames) do
-    frames[index] = sources.standardised(change(frame, index):reshape { 1, rows, cols })[1]
-  end
+---@param frames tl.Tensor dense and float32; changed in place
+local function standardise(frames)
+  core.apply_scaling(core.normalize(frames, "frame"))
 end
 
 ---Adds white noise to each frame, `strength` times its difference from the real frame at its place.
@@ -63,11 +58,12 @@ end
 ---@param seed integer
 local function add_noise(frames, real, strength, seed)
   local noise = core.randn(frames:shape(), "float32", ~seed) -- not the numbers of tl.randn's seed
-  restandardise(frames, function(frame, index)
+  for index, frame in ipairs(frames) do
     local place = math.floor(sources.position(#real, #frames, index) + 0.5)
     local difference = frame - sources.standardised_frame(real, place)
-    return frame + noise[index] * (strength * difference:std())
-  end)
+    frames[index] = frame + noise[index] * (strength * difference:std())
+  end
+  standardise(frames)
 end
 
 ---Generated frames lack the camera's noise, so they vary less than the real ones, whose noise
@@ -82,14 +78,22 @@ local function even_weight(generated, real_gram)
   return math.min(ours, theirs) > ROUNDING and math.sqrt(theirs / ours) or 1
 end
 
----@param made tl.Tensor as the source gave them
----@return tl.Tensor
-local function standardised_additions(made)
-  local flat = made:reshape { #made, made[1]:count() }
+---Multiplies each frame's difference from the mean frame, and standardises it again.
+---@param frames tl.Tensor
+---@param weight number
+local function weigh(frames, weight)
+  local scaled = { values = frames:reshape { #frames, frames[1]:count() } }
+  scaled.col_offset = core.column_means(scaled) * (1 - 1 / weight)
+  core.apply_scaling(scaled)
+  standardise(frames)
+end
+
+---@param frames tl.Tensor as the source gave them
+local function refuse_constant(frames)
+  local flat = frames:reshape { #frames, frames[1]:count() }
   if (flat:max(2) - flat:min(2)):min() == 0 then
     errors.raise "a generated frame is constant; a generator needs more steps or another seed"
   end
-  return sources.standardised(made)
 end
 
 ---Raises for whatever can be known to fail before a generator is trained.
@@ -102,9 +106,9 @@ function augment.check(seq, given)
   end
   core.normalize(seq.frames, "frame")
   if given.generated > 0 then
-    -- Two float32 copies of the generated frames, and two of the float64 Gram matrix.
+    -- The generated frames in float32, and two copies of the float64 Gram matrix.
     core.require_memory(
-      8.0 * given.generated * rows * cols + 16 * (1.0 * count + given.generated) ^ 2
+      4.0 * given.generated * rows * cols + 16 * (1.0 * count + given.generated) ^ 2
     )
     if given.gan and own_source.needs_generator(given.augment) then
       sources.check_model(seq.frames, given)
@@ -122,7 +126,9 @@ function augment.generate(seq, given)
     return { found = {}, notes = {} }
   end
   local frames, gan = sources.frames(seq, given)
-  frames = standardised_additions(frames)
+  collectgarbage() -- so that what follows takes the room of the source's work, and none besides
+  refuse_constant(frames)
+  standardise(frames)
   local figures, gram = fidelity.measure(seq.frames, frames, given.progress)
   local real_gram = gram:slice(1, 1, #seq):slice(2, 1, #seq)
   local found = { gan = gan, nearness = figures.nearness, spread = figures.spread }
@@ -138,10 +144,7 @@ function augment.generate(seq, given)
   end
   given.weight = given.weight or even_weight(frames, real_gram)
   found.weight = given.weight
-  local excess = frames:mean(1) * (given.weight - 1)
-  restandardise(frames, function(frame)
-    return frame * given.weight - excess
-  end)
+  weigh(frames, given.weight)
   return { frames = frames, real_gram = real_gram, found = found, notes = notes }
 end
 

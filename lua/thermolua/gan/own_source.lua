@@ -1,4 +1,5 @@
 -- A source of extra frames that a user wrote, which stands where the SNGAN or a control would.
+local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
 local options = require "thermolua.api.options"
 local types = require "thermolua.api.types"
@@ -42,7 +43,7 @@ end
 ---@param real tl.Tensor standardised; a copy, which the function may change
 ---@param given { generated: integer, seed: integer }
 ---@param gan? tl.Sngan
----@return tl.Tensor frames
+---@return tl.Tensor frames a copy, since they will be changed
 function own_source.frames(source, real, given, gan)
   local made = source.run(real, given.generated, { seed = given.seed, gan = gan })
   local frames = types.check(types.stack, made, "what augment gives"):to "float32"
@@ -56,7 +57,7 @@ function own_source.frames(source, real, given, gan)
   elseif frames:isfinite():min() < 1 then
     errors.raise "augment gave frames with NaN or infinite values"
   end
-  return frames
+  return core.copy(frames, "float32")
 end
 
 return own_source

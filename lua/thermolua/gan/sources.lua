@@ -3,6 +3,7 @@
 local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
 local fidelity = require "thermolua.gan.fidelity"
+local model = require "thermolua.gan.model"
 local options = require "thermolua.api.options"
 local origin = require "thermolua.gan.origin"
 local own_source = require "thermolua.gan.own_source"
@@ -68,14 +69,20 @@ local CONTROLS = {
   end,
 }
 
----An untrained model for the recording. It raises for settings that do not go together.
 ---@param seq tl.Sequence
 ---@param given table<string, any>
----@return tl.Sngan
-function sources.new_model(seq, given)
+---@return table<string, any> settings of a new model
+local function settings_for(seq, given)
   local settings = options.pick(sngan.OPTIONS, given)
   settings.rows, settings.cols = table.unpack(seq.frames:shape(), 2)
-  return sngan.new(settings)
+  return settings
+end
+
+---Raises for settings that make no model.
+---@param seq tl.Sequence
+---@param given table<string, any>
+function sources.check_settings(seq, given)
+  model.new(options.resolve(model.SETTINGS, settings_for(seq, given)))
 end
 
 ---@param seq tl.Sequence taken as it is
@@ -83,7 +90,7 @@ end
 ---@return tl.Sngan
 local function train(seq, given)
   local how = { steps = given.steps, prepare = false, progress = given.progress }
-  return sources.new_model(seq, given):train(seq, how)
+  return sngan.new(settings_for(seq, given)):train(seq, how)
 end
 
 ---A model with no record of its recording was stored by a paper's recipe in version 1, or trained
@@ -123,7 +130,7 @@ end
 ---The frames to append, and the model that made them, if one did.
 ---@param seq tl.Sequence
 ---@param given table<string, any> resolved options; the model's own are written into them
----@return tl.Tensor frames
+---@return tl.Tensor frames dense, float32, and the caller's to change
 ---@return tl.Sngan? gan
 function sources.frames(seq, given)
   local source, real, gan = given.augment, seq.frames, nil

@@ -26,6 +26,10 @@ function core.normalize(frames, how, appended) end
 ---@return tl.Tensor copy [rows, cols], of the type of the values
 function core.scaled_copy(x) end
 
+---Overwrites the values with the scaled ones.
+---@param x tl.Scaled
+function core.apply_scaling(x) end
+
 ---@param x tl.Scaled
 ---@return tl.Tensor
 function core.row_means(x) end

@@ -132,7 +132,7 @@ function runner.new(seq)
     local entrant = trial.contender.entrant
     local given, input = resolve(entrant, trial.options), input_for(entrant, trial.options)
     augment.check(input, given)
-    sources.new_model(input, given)
+    sources.check_settings(input, given)
     if entrant.check then
       entrant.check(input, given, given.generated)
     end

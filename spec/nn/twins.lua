@@ -56,16 +56,17 @@ local function random_convolution()
   compare(nn.sequential(layers):set_training(random(4) > 1), shape)
 end
 
--- Minimal filtering takes this kind of layer, from 16 coarse columns on. The sides leave part of a
--- tile and of a vector, and the channels part of a product's tile.
-local function random_halving_or_doubling()
-  local inputs, outputs = pick(16, 16, 32, 48), pick(16, 16, 32, 48)
-  local given = { stride = 2, padding = 1, bias = random(2) == 1 }
-  local rows, cols, make = random(7), pick(15, 16, 17, 23, 34), nn.conv_transpose2d
+-- The special algorithms take 3 x 3 kernels with a padding of 1, from 16 coarse columns on. The sides
+-- leave every part of a tile, and part of a vector.
+local function random_3_by_3(fine, coarse, stride)
+  local given = { stride = stride, padding = 1, bias = random(2) == 1 }
+  local rows, cols = random(7), pick(15, 16, 17, 18, 23, 34)
+  local inputs, outputs, make = coarse, fine, nn.conv_transpose2d
   if random(2) == 1 then
-    given.output_padding = random(0, 1)
+    given.output_padding = random(stride) - 1
   else
-    rows, cols, make = 2 * rows - random(0, 1), 2 * cols - random(0, 1), nn.conv2d
+    inputs, outputs, make = fine, coarse, nn.conv2d
+    rows, cols = stride * rows - random(0, stride - 1), stride * cols - random(0, stride - 1)
   end
   local layers = pick({}, { nn.batch_norm(inputs), nn.leaky_relu() })
   layers[#layers + 1] = make(inputs, outputs, given)
@@ -75,7 +76,9 @@ end
 
 local function random_dense()
   local inputs, outputs = pick(3, 16, 21, 100), pick(1, 7, 16, 200)
-  compare(nn.linear(inputs, outputs), { pick(1, 5, 16, 17), inputs })
+  local layer = nn.linear(inputs, outputs)
+  layer = random(2) == 1 and nn.spectral_norm(layer):set_training(random(3) > 1) or layer
+  compare(layer, { pick(1, 5, 16, 17), inputs })
 end
 
 return function()
@@ -87,10 +90,11 @@ return function()
     random_dense()
   end
   for _ = 1, 24 do
-    random_halving_or_doubling()
+    random_3_by_3(pick(16, 16, 32, 48), pick(16, 16, 32, 48), 2) -- by minimal filtering
+    random_3_by_3(1, pick(1, 2, 5), random(2)) -- unfolded
   end
   compare(nn.sequential { nn.batch_norm(3), nn.leaky_relu() }, { 3, 3, 2100 })
-  compare(nn.sequential { nn.batch_norm(5), nn.tanh() }, { 9, 5 })
+  compare(nn.sequential { nn.batch_norm(70), nn.tanh() }, { 9, 70 })
   -- Images of several bands, and more bands than the weight's gradient has partial sums.
   local halving = { stride = 2, padding = 1, bias = false }
   compare(
@@ -101,5 +105,7 @@ return function()
   compare(nn.conv_transpose2d(3, 2, { stride = 2 }), { 2, 3, 37, 750 }, true)
   compare(nn.conv2d(16, 16, halving), { 1, 16, 45, 410 }, true)
   compare(nn.conv_transpose2d(16, 16, halving), { 1, 16, 23, 205 }, true)
+  compare(nn.conv2d(16, 16, halving), { 1, 16, 1, 4700 }, true) -- more than the usual scratch
+  compare(nn.conv2d(1, 2, halving), { 2, 1, 21, 1701 }, true)
   compare(nn.conv2d(1, 2, { padding = 2 }), { 70, 1, 3, 3 }, true)
 end

@@ -4,9 +4,12 @@
 
 #include <lauxlib.h>
 
+#include "base/parallel.h"
+#include "base/size.h"
 #include "bind/arguments.h"
 #include "bind/call.h"
 #include "bind/nn/operands.h"
+#include "bind/storage.h"
 #include "bind/topic.h"
 
 enum { MOST = 256 };
@@ -38,9 +41,24 @@ static tl_convolution check_pass(lua_State *L, bool backward, tl_dtype dtype, tl
     return pass;
 }
 
+/* The workers' scratch, which the registry keeps from one call to the next. */
+static tl_matrix32 kept_scratch(lua_State *L) {
+    static const char KEY = 0;
+    const size_t workers = tl_size_min(tl_thread_count(), TL_MOST_CONVOLUTION_TASKS);
+    const tl_shape shape = TL_SHAPE(workers, TL_USUAL_SCRATCH_FLOATS);
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &KEY);
+    const tl_tensor *kept = lua_touserdata(L, -1);
+    if (kept && tl_shape_equal(kept->shape, shape))
+        return (tl_matrix32){kept->data, workers, TL_USUAL_SCRATCH_FLOATS};
+    float *data = tl_push_unfilled(L, TL_FLOAT32, shape).data;
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &KEY);
+    return (tl_matrix32){data, workers, TL_USUAL_SCRATCH_FLOATS};
+}
+
 static void run(lua_State *L, tl_dtype dtype, const tl_convolution *pass, tl_fusion fusion) {
+    const tl_matrix32 kept = dtype == TL_FLOAT32 ? kept_scratch(L) : (tl_matrix32){0};
     TL_CALL(L, TL_NO_PROGRESS,
-            dtype == TL_FLOAT32 ? tl_fast_convolution_run(ctx, pass, fusion)
+            dtype == TL_FLOAT32 ? tl_fast_convolution_run(ctx, pass, fusion, kept)
                                 : tl_convolution_run(ctx, pass));
 }
 

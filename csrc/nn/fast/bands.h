@@ -1,8 +1,9 @@
 /* What a float32 convolution asks of an algorithm: to work through one band of one image in the
- * scratch of a worker. direct.h and winograd.h are the two algorithms, and convolution.c deals the
- * bands out. */
+ * scratch of a worker. winograd.h and unfolded.h serve the commonest layers, and direct.h all
+ * others. convolution.c deals the bands out. */
 #pragma once
 
+#include "base/size.h"
 #include "nn/convolution.h"
 #include "nn/fast/maps.h"
 #include "nn/fast/prefetch.h"
@@ -34,12 +35,29 @@ typedef struct {
     float slope; /* of the leaky ReLU through which the target is written */
 } tl_fused_pass;
 
+static inline const tl_side *tl_fine_side(const tl_fused_pass *fused) {
+    return fused->pass->upward ? &fused->target : &fused->source;
+}
+
+static inline const tl_side *tl_coarse_side(const tl_fused_pass *fused) {
+    return fused->pass->upward ? &fused->source : &fused->target;
+}
+
+/* Whether the kernel is 3 and the padding 1, and the coarse rows fill the widest vector. The
+ * special algorithms all need that. */
+static inline bool tl_is_padded_3_by_3(const tl_convolution *pass) {
+    return pass->kernel == 3 && pass->padding == 1 &&
+           pass->coarse.cols >= TL_ALIGNMENT / sizeof(float) &&
+           tl_size_blocks(pass->fine.rows, pass->stride) == pass->coarse.rows &&
+           tl_size_blocks(pass->fine.cols, pass->stride) == pass->coarse.cols;
+}
+
 /* Some rows of the algorithm's grid in one image, and what the worker that has them may use. */
 typedef struct {
     size_t image, first, rows;
     float *scratch;
     float *share; /* a partial sum of the weight's gradient, in the algorithm's own layout */
-    tl_prefetch_queue *queue;
+    tl_prefetch_queue *queue; /* for an algorithm that has no better way to prefetch */
 } tl_band;
 
 typedef struct {

@@ -74,13 +74,13 @@ static void unpack(tl_block_rows rows, const float *bias, float slope, tl_image_
         unpack_by(false, rows, bias, slope, shape, image);
 }
 
-/* Some rows of a product. Term k of row i has the factor a[i down + k across] within each of
- * `stretches` stretches of `terms` terms, which lie `a_step` apart in a and follow each other in b.
- */
+/* c = a b, or c += a b, for a left operand that is blocked or the transpose of one block. Its
+ * columns come in `groups` groups of `terms`, and item k of row i in group g is a[g a_step + i down
+ * + k across]. */
 typedef struct {
     const float *a;
     size_t down, across;
-    size_t stretches, terms, a_step;
+    size_t groups, terms, a_step;
     tl_blocked b, c;
     bool add;
     tl_prefetch_queue *queue;
@@ -89,9 +89,14 @@ typedef struct {
 /* A tile's sums are kept in registers, and leave room for a row of b and an item of a. */
 enum { VECTORS = BLOCK / TL_LANES, SUMS = TL_REGISTERS == 32 ? 16 : 12 };
 
-/* A cache line is prefetched for so many multiply-adds of a whole block, which keeps pace with a
- * layer of 16 and 32 channels. */
-enum { ROWS_PER_LINE = 32 };
+/* A cache line is prefetched for so many multiply-adds of a whole block. A quicker pace only stalls
+ * the products. */
+enum { WORK_PER_LINE = 48 };
+
+/* Where vector w of a tile's row lies in a matrix. */
+TL_INLINE size_t place_of(size_t w, tl_blocked m) {
+    return w / VECTORS * m.step + w % VECTORS * TL_LANES;
+}
 
 /* `height` rows of c from `row` on, in `blocks` blocks from `block` on. */
 TL_INLINE void multiply_tile(product p, size_t row, const size_t height, size_t block,
@@ -99,24 +104,22 @@ TL_INLINE void multiply_tile(product p, size_t row, const size_t height, size_t 
     const size_t width = blocks * VECTORS;
     const float *b = p.b.data + block * p.b.step;
     float *c = p.c.data + block * p.c.step + row * BLOCK;
-    const size_t lines = height * blocks * p.b.rows / ROWS_PER_LINE;
+    const size_t lines = height * blocks * p.b.rows / WORK_PER_LINE;
     const float *wanted = tl_dequeue(p.queue, lines * BLOCK, b);
     for (size_t line = 0; line < lines; line++)
         tl_fetch_ahead(wanted, line * BLOCK);
     tl_vector sums[SUMS] = {0};
-    for (size_t stretch = 0; stretch < p.stretches; stretch++) {
-        const float *a = p.a + stretch * p.a_step + row * p.down;
-        _Pragma("GCC unroll 1") for (size_t k = 0; k < p.terms; k++, a += p.across, b += BLOCK) {
+    for (size_t group = 0; group < p.groups; group++) {
+        const float *a = p.a + group * p.a_step + row * p.down;
+        for (size_t k = 0; k < p.terms; k++, a += p.across, b += BLOCK) {
             TL_UNROLL
             for (size_t i = 0; i < height * width; i++)
-                sums[i] += a[i / width * p.down] *
-                           tl_load(b + i % width / VECTORS * p.b.step + i % VECTORS * TL_LANES);
+                sums[i] += a[i / width * p.down] * tl_load(b + place_of(i % width, p.b));
         }
     }
     TL_UNROLL
     for (size_t i = 0; i < height * width; i++) {
-        float *out =
-            c + i / width * BLOCK + i % width / VECTORS * p.c.step + i % VECTORS * TL_LANES;
+        float *out = c + i / width * BLOCK + place_of(i % width, p.c);
         tl_store(out, p.add ? tl_load(out) + sums[i] : sums[i]);
     }
 }

@@ -6,13 +6,14 @@
 #include "base/size.h"
 #include "nn/blocks.h"
 #include "nn/fast/direct.h"
+#include "nn/fast/unfolded.h"
 #include "nn/fast/winograd.h"
 
 enum { LINE = TL_ALIGNMENT / sizeof(float) };
 
 /* Each task has a share: its partial sums of the gradients by the weight and then by the bias.
  * Large shares are costly to clear and to add up, so there are fewer of those. */
-enum { FEWEST_SHARES = 10, MOST_SHARES = 64, FLOATS_IN_SHARES = 1 << 18 };
+enum { FEWEST_SHARES = 16, FLOATS_IN_SHARES = 1 << 18 };
 
 typedef struct {
     const tl_context *ctx;
@@ -20,9 +21,9 @@ typedef struct {
     bool backward;
     tl_band_algorithm algorithm;
     size_t tasks;
-    float *scratch; /* [workers, the algorithm's scratch_floats] */
-    tl_span *spans; /* [workers, spans_per_worker] */
-    float *shares;  /* [tasks, share_floats] */
+    tl_matrix32 scratch; /* a row for each worker */
+    tl_span *spans;      /* [workers, spans_per_worker] */
+    float *shares;       /* [tasks, share_floats] */
     size_t share_floats;
     double *sums; /* the fusion's, for each task: [tasks, target channels, 2], or NULL */
 } convolution_job;
@@ -46,9 +47,8 @@ typedef struct {
 } stretch;
 
 static stretch stretch_of(const convolution_job *job, const tl_side *side, tl_band at) {
-    const tl_convolution *pass = job->fused.pass;
-    const bool fine = pass->upward == (side == &job->fused.target);
-    const size_t scale = job->algorithm.coarse_rows * (fine ? pass->stride : 1);
+    const bool fine = side == tl_fine_side(&job->fused);
+    const size_t scale = job->algorithm.coarse_rows * (fine ? job->fused.pass->stride : 1);
     const size_t first = tl_size_min(at.first * scale, side->shape.rows);
     const size_t end = tl_size_min((at.first + at.rows) * scale, side->shape.rows);
     return (stretch){tl_side_offset(side, at.image, 0) + first * side->shape.cols,
@@ -120,7 +120,7 @@ static void run_bands(void *argument, size_t task, size_t worker) {
          i < (task + 1) * bands / job->tasks && tl_poll(job->ctx) == TL_OK; i++) {
         tl_span *spans = job->spans + worker * spans_per_worker(pass);
         tl_band at = band_at(job, i);
-        at.scratch = job->scratch + worker * job->algorithm.scratch_floats;
+        at.scratch = job->scratch.data + worker * job->scratch.cols;
         at.share = share;
         at.queue = &(tl_prefetch_queue){.next = spans, .end = spans};
         plan_prefetch(job, i, at.queue);
@@ -175,29 +175,34 @@ static tl_status fuse(tl_context *ctx, const tl_convolution *pass, tl_fusion fus
 
 static tl_status divide_into_tasks(tl_context *ctx, convolution_job *job) {
     const tl_convolution *pass = job->fused.pass;
-    job->tasks = pass->batch * job->algorithm.bands_per_image;
+    job->tasks =
+        tl_size_min(pass->batch * job->algorithm.bands_per_image, TL_MOST_CONVOLUTION_TASKS);
     if (pass->d_weight) {
         job->share_floats =
             tl_size_round_up(job->algorithm.share_floats + job->fused.source.shape.channels, LINE);
         const size_t affordable = tl_size_max(FLOATS_IN_SHARES / job->share_floats, FEWEST_SHARES);
-        job->tasks = tl_size_min(job->tasks, tl_size_min(affordable, MOST_SHARES));
+        job->tasks = tl_size_min(job->tasks, affordable);
     }
     /* A loop of n tasks has no worker numbered n or above. */
     const size_t workers = tl_size_min(ctx->threads, job->tasks);
-    TL_SCRATCH(ctx, float, scratch, tl_size_mul(workers, job->algorithm.scratch_floats));
+    if (job->scratch.rows < workers || job->scratch.cols < job->algorithm.scratch_floats) {
+        TL_SCRATCH(ctx, float, larger, tl_size_mul(workers, job->algorithm.scratch_floats));
+        job->scratch = (tl_matrix32){larger, workers, job->algorithm.scratch_floats};
+    }
     TL_SCRATCH(ctx, tl_span, spans, tl_size_mul(workers, spans_per_worker(pass)));
     TL_SCRATCH(ctx, float, shares, tl_size_mul(job->tasks, job->share_floats));
-    job->scratch = scratch;
     job->spans = spans;
     job->shares = shares;
     return TL_OK;
 }
 
-tl_status tl_fast_convolution_run(tl_context *ctx, const tl_convolution *pass, tl_fusion fusion) {
-    convolution_job job = {.ctx = ctx, .backward = fusion.backward};
+tl_status tl_fast_convolution_run(tl_context *ctx, const tl_convolution *pass, tl_fusion fusion,
+                                  tl_matrix32 kept) {
+    convolution_job job = {.ctx = ctx, .backward = fusion.backward, .scratch = kept};
     TL_TRY(fuse(ctx, pass, fusion, &job.fused));
-    TL_TRY(tl_winograd_serves(pass) ? tl_winograd_plan(ctx, &job.fused, &job.algorithm)
-                                    : tl_direct_plan(ctx, &job.fused, &job.algorithm));
+    TL_TRY(tl_winograd_serves(pass)   ? tl_winograd_plan(ctx, &job.fused, &job.algorithm)
+           : tl_unfolded_serves(pass) ? tl_unfolded_plan(ctx, &job.fused, &job.algorithm)
+                                      : tl_direct_plan(ctx, &job.fused, &job.algorithm));
     TL_TRY(divide_into_tasks(ctx, &job));
     const size_t sums = fusion.sums ? 2 * job.fused.target.shape.channels : 0;
     TL_SCRATCH(ctx, double, task_sums, tl_size_mul(job.tasks, sums));

@@ -1,8 +1,9 @@
-/* The convolution of nn/convolution.h in float32. Each task packs a band of one image into planes
- * (see planes.h) that stay in its core's cache, so the tensors outside keep their ordinary layout.
- */
+/* The convolution of nn/convolution.h in float32. Each task works through bands of the images, in a
+ * layout that suits its algorithm (see bands.h) and stays in its core's cache. So the tensors
+ * outside keep their ordinary layout. */
 #pragma once
 
+#include "base/array.h"
 #include "nn/convolution.h"
 #include "nn/fast/maps.h"
 
@@ -21,4 +22,12 @@ typedef struct {
     double *sums;
 } tl_fusion;
 
-tl_status tl_fast_convolution_run(tl_context *ctx, const tl_convolution *pass, tl_fusion fusion);
+/* A pass has at most so many workers, and few need more scratch than this. */
+enum { TL_MOST_CONVOLUTION_TASKS = 64, TL_USUAL_SCRATCH_FLOATS = 1 << 19 };
+
+/* `kept` is scratch that the caller gives to every pass, with a row for each worker, who then finds
+ * it in its own core's cache. The arena would often hand out what another core wrote last, which
+ * costs a tenth of the time where cores share no cache. So that serves only if `kept` is too small.
+ */
+tl_status tl_fast_convolution_run(tl_context *ctx, const tl_convolution *pass, tl_fusion fusion,
+                                  tl_matrix32 kept);

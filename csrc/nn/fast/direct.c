@@ -238,9 +238,8 @@ tl_status tl_direct_plan(tl_context *ctx, const tl_fused_pass *fused,
                          tl_band_algorithm *algorithm) {
     const tl_convolution *pass = fused->pass;
     TL_SCRATCH(ctx, direct_plan, plan, 1);
-    *plan = (direct_plan){pass, fused->slope,
-                          .fine.images = pass->upward ? &fused->target : &fused->source,
-                          .coarse.images = pass->upward ? &fused->source : &fused->target};
+    *plan = (direct_plan){pass, fused->slope, .fine.images = tl_fine_side(fused),
+                          .coarse.images = tl_coarse_side(fused)};
     *algorithm = (tl_band_algorithm){
         .coarse_rows = 1, .plan = plan, .run_band = run_band, .add_gradient = add_gradient};
     lay_out(plan, algorithm);

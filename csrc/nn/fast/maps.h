@@ -34,6 +34,8 @@ typedef struct {
     /* gradient += scale (x - target). Returns the sum of (x - target)^2. */
     double (*squared_error)(const float *x, const float *target, size_t count, float scale,
                             float *gradient);
+    /* y = factor x */
+    void (*scale)(const float *x, size_t count, float factor, float *y);
     /* y = keep y + weight x */
     void (*blend)(float *y, float keep, float weight, const float *x, size_t count);
     /* As tl_adam_update in nn/adam.h, for arrays that do not overlap. */

@@ -35,8 +35,7 @@ TL_INLINE tl_vector load_or(const float *from, size_t lanes, float filler) {
 TL_INLINE tl_vector addends_or(const float *x, size_t at, size_t lanes, float filler) {
     if (lanes == TL_LANES || at == 0)
         return load_or(x + at, lanes, filler);
-    return tl_select(tl_lane_numbers() >= (int32_t)(TL_LANES - lanes),
-                     tl_load(x + at + lanes - TL_LANES), tl_splat(filler));
+    return tl_select(tl_new_lanes(lanes), tl_load(x + at + lanes - TL_LANES), tl_splat(filler));
 }
 
 TL_INLINE tl_vector load(const float *from, size_t lanes) {
@@ -151,6 +150,10 @@ static double squared_error(const float *x, const float *target, size_t count, f
     return sum;
 }
 
+static void scale_by(const float *x, size_t count, float factor, float *y) {
+    EACH_VECTOR(0, count, store(y + at, lanes, factor * load(x + at, lanes)););
+}
+
 static void blend(float *y, float keep, float weight, const float *x, size_t count) {
     for (size_t i = 0; i < count; i++)
         y[i] = keep * y[i] + weight * x[i];
@@ -177,6 +180,7 @@ const tl_map_kernels TL_SIMD_BUILD(tl_maps) = {
     .add_batch_norm_sums = add_batch_norm_sums,
     .batch_norm_backward = batch_norm_backward,
     .squared_error = squared_error,
+    .scale = scale_by,
     .blend = blend,
     .adam = adam_update,
 };

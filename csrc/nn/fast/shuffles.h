@@ -47,6 +47,12 @@ TL_INLINE tl_mask tl_lane_numbers(void) {
     return (tl_mask){EACH_LANE(ITSELF, 0)};
 }
 
+/* A row of `count` items may end with a vector that overlaps the one before it. These are its lanes
+ * that do not. */
+TL_INLINE tl_mask tl_new_lanes(size_t count) {
+    return tl_lane_numbers() >= (int32_t)(TL_LANES - count % TL_LANES);
+}
+
 /* The sum of the lanes of each of `count` vectors, in the first lanes of the result. `count` is a
  * constant power of 2, at most TL_LANES. The vectors are overwritten. */
 TL_INLINE tl_vector tl_sum_each(tl_vector *vectors, size_t count) {

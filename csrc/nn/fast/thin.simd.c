@@ -6,11 +6,6 @@
 enum { ROWS = 4, SAMPLES = TL_REGISTERS / 8 }; /* of a tile */
 enum { AHEAD = 2048 };                         /* floats, to what is prefetched */
 
-/* A row ends with a vector that overlaps the one before it. These are its lanes that do not. */
-TL_INLINE tl_mask new_lanes(size_t cols) {
-    return tl_lane_numbers() >= (int32_t)(TL_LANES - cols % TL_LANES);
-}
-
 /* Adds the products of the `fresh` lanes at column `at`. */
 TL_INLINE void add_dots(const float *a, const size_t samples, const float *b, const size_t rows,
                         size_t cols, size_t at, tl_mask fresh, tl_vector sums[SAMPLES][ROWS]) {
@@ -29,7 +24,7 @@ TL_INLINE void dot_tile(const float *a, const size_t samples, const float *b, co
     tl_vector sums[SAMPLES][ROWS] = {0};
     for (size_t at = 0; at + TL_LANES <= cols; at += TL_LANES)
         add_dots(a, samples, b, rows, cols, at, ~(tl_mask){0}, sums);
-    add_dots(a, samples, b, rows, cols, cols - TL_LANES, new_lanes(cols), sums);
+    add_dots(a, samples, b, rows, cols, cols - TL_LANES, tl_new_lanes(cols), sums);
     TL_UNROLL
     for (size_t i = 0; i < samples; i++) {
         const tl_vector totals = tl_sum_each(sums[i], rows);
@@ -78,7 +73,7 @@ TL_INLINE void mix_rows(const float *a, size_t down, size_t across, tl_matrix32 
                         float *c, const size_t rows) {
     for (size_t at = 0; at + TL_LANES <= b.cols; at += TL_LANES)
         mix_vector(a, down, across, b, at, ~(tl_mask){0}, add, c, rows);
-    mix_vector(a, down, across, b, b.cols - TL_LANES, new_lanes(b.cols), add, c, rows);
+    mix_vector(a, down, across, b, b.cols - TL_LANES, tl_new_lanes(b.cols), add, c, rows);
 }
 
 static void mix(const float *a, size_t down, size_t across, tl_matrix32 b, bool add,

@@ -33,10 +33,8 @@ typedef struct {
 } winograd_plan;
 
 bool tl_winograd_serves(const tl_convolution *pass) {
-    return pass->kernel == 3 && pass->stride == 2 && pass->padding == 1 &&
-           pass->fine.channels % BLOCK == 0 && pass->coarse.channels % BLOCK == 0 &&
-           pass->coarse.cols >= BLOCK && tl_size_blocks(pass->fine.cols, 2) == pass->coarse.cols &&
-           tl_size_blocks(pass->fine.rows, 2) == pass->coarse.rows;
+    return pass->stride == 2 && pass->fine.channels % BLOCK == 0 &&
+           pass->coarse.channels % BLOCK == 0 && tl_is_padded_3_by_3(pass);
 }
 
 static float *pixels_of(const side *of, tl_band at, size_t block) {
@@ -59,10 +57,10 @@ static void clear(float *pixel, const float *end) {
 
 /* Reads the band's pixels, with zeros for those that lie outside the image. */
 static void pack_side(const side *of, tl_band at) {
+    const tl_blocked_kernels *kernels = TL_SIMD_SELECT(tl_blocked_table);
     for (size_t block = 0; block < of->blocks; block++) {
         const tl_block_rows rows = rows_of(of, at, block);
-        TL_SIMD_SELECT(tl_blocked_table)
-            ->pack(tl_side_from(of->images, at.image, block * BLOCK), rows);
+        kernels->pack(tl_side_from(of->images, at.image, block * BLOCK), rows);
         float *pixels = pixels_of(of, at, block), *gap = pixels;
         for (size_t y = 0; y < rows.end - rows.first; y++) {
             clear(gap, rows.pixels + y * of->pitch);
@@ -73,14 +71,14 @@ static void pack_side(const side *of, tl_band at) {
 }
 
 static void unpack_target(const winograd_plan *plan, tl_band at) {
+    const tl_blocked_kernels *kernels = TL_SIMD_SELECT(tl_blocked_table);
     const side *of = &plan->target;
     const float *bias = plan->pass->bias;
+    float *target = plan->pass->target;
     for (size_t block = 0; block < of->blocks; block++)
-        TL_SIMD_SELECT(tl_blocked_table)
-            ->unpack(rows_of(of, at, block), bias ? bias + block * BLOCK : NULL, plan->slope,
-                     of->images->shape,
-                     (float *)plan->pass->target +
-                         tl_side_offset(of->images, at.image, block * BLOCK));
+        kernels->unpack(rows_of(of, at, block), bias ? bias + block * BLOCK : NULL, plan->slope,
+                        of->images->shape,
+                        target + tl_side_offset(of->images, at.image, block * BLOCK));
 }
 
 /* Some tiles of a band, counted row by row, whose forms are in the scratch together. */
@@ -112,6 +110,7 @@ static tl_blocked form_of(const side *of, const tile_run *run, size_t form) {
 /* Takes the 49 products. Each joins three forms, and gives either the target's, or else the
  * gradient by the weight's. */
 static void multiply_forms(const winograd_plan *plan, const tile_run *run, bool for_share) {
+    const tl_blocked_kernels *kernels = TL_SIMD_SELECT(tl_blocked_table);
     const tl_filtering *f = plan->filtering;
     const size_t channels = plan->source.blocks * BLOCK;
     float *weights = for_share ? run->band.share : plan->weights;
@@ -122,15 +121,12 @@ static void multiply_forms(const winograd_plan *plan, const tile_run *run, bool 
             const tl_blocked target = form_of(&plan->target, run, form);
             const tl_blocked source =
                 form_of(&plan->source, run, y->source * f->source_forms + x->source);
-            const tl_blocked weight = {weights +
-                                           (y->weight * TL_WEIGHT_FORMS + x->weight) * plan->pairs,
-                                       channels, target.blocks, channels * BLOCK};
+            float *items = weights + (y->weight * TL_WEIGHT_FORMS + x->weight) * plan->pairs;
+            const tl_blocked weight = {items, channels, target.blocks, channels * BLOCK};
             if (for_share)
-                TL_SIMD_SELECT(tl_blocked_table)
-                    ->add_transposed(&source, &target, &weight, run->band.queue);
+                kernels->add_transposed(&source, &target, &weight, run->band.queue);
             else
-                TL_SIMD_SELECT(tl_blocked_table)
-                    ->multiply(&source, &weight, written >> form & 1, &target, run->band.queue);
+                kernels->multiply(&source, &weight, written >> form & 1, &target, run->band.queue);
             written |= (uint64_t)1 << form;
         }
 }
@@ -208,24 +204,24 @@ static void place_side(side *of, size_t tile_rows, size_t tile_cols, size_t form
 tl_status tl_winograd_plan(tl_context *ctx, const tl_fused_pass *fused,
                            tl_band_algorithm *algorithm) {
     const tl_convolution *pass = fused->pass;
-    const bool upward = pass->upward;
     const size_t pairs = pass->fine.channels * pass->coarse.channels;
     const size_t weight_floats = TL_WEIGHT_FORMS * TL_WEIGHT_FORMS * pairs;
-    const size_t rows = tl_size_blocks(pass->coarse.rows, TL_TILE_SIDE),
-                 cols = tl_size_blocks(pass->coarse.cols, TL_TILE_SIDE);
+    const size_t rows = tl_size_blocks(pass->coarse.rows, TL_TILE_SIDE);
+    const size_t cols = tl_size_blocks(pass->coarse.cols, TL_TILE_SIDE);
     TL_SCRATCH(ctx, winograd_plan, plan, 1);
-    TL_SCRATCH(ctx, float, taps, TAPS *pairs);
+    TL_SCRATCH(ctx, float, taps, tl_size_mul(TAPS, pairs));
     TL_SCRATCH(ctx, float, weights, weight_floats);
-    *plan = (winograd_plan){pass,
-                            fused->slope,
-                            upward ? &TL_FILTERING_UP : &TL_FILTERING_DOWN,
-                            cols,
-                            {&fused->source, .tile = upward ? TL_TILE_SIDE : 2 * TL_TILE_SIDE,
-                             .lead = !upward, .halo = 1},
-                            {&fused->target, .tile = upward ? 2 * TL_TILE_SIDE : TL_TILE_SIDE},
-                            pairs,
-                            taps,
-                            weights};
+    *plan = (winograd_plan){pass,           fused->slope, .tiles_per_row = cols,
+                            .pairs = pairs, .taps = taps, .weights = weights};
+    if (pass->upward) {
+        plan->filtering = &TL_FILTERING_UP;
+        plan->source = (side){&fused->source, .tile = TL_TILE_SIDE, .halo = 1};
+        plan->target = (side){&fused->target, .tile = 2 * TL_TILE_SIDE};
+    } else {
+        plan->filtering = &TL_FILTERING_DOWN;
+        plan->source = (side){&fused->source, .tile = 2 * TL_TILE_SIDE, .lead = 1, .halo = 1};
+        plan->target = (side){&fused->target, .tile = TL_TILE_SIDE};
+    }
 
     const size_t row_floats =
         cols * TL_TILE_SIDE * TL_TILE_SIDE * (4 * pass->fine.channels + pass->coarse.channels);

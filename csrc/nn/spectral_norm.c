@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "linalg/matrix.h"
-
-static const double TINY = 1e-12;
+#include "nn/fast/spectral_norm.h"
+#include "nn/fast/thin.h"
 
 static void scale_to_unit_length(double *x, size_t count) {
-    const double scale = 1 / fmax(sqrt(tl_dot(x, x, count)), TINY);
+    const double scale = 1 / fmax(sqrt(tl_dot(x, x, count)), TL_SPECTRAL_TINY);
     for (size_t i = 0; i < count; i++)
         x[i] *= scale;
 }
@@ -32,7 +32,7 @@ static double sigma_of(tl_matrix weight, const double *u, const double *v) {
     double sigma = 0;
     for (size_t row = 0; row < weight.rows; row++)
         sigma += u[row] * tl_dot(weight.data + row * weight.cols, v, weight.cols);
-    return fabs(sigma) < TINY ? TINY : sigma;
+    return fabs(sigma) < TL_SPECTRAL_TINY ? TL_SPECTRAL_TINY : sigma;
 }
 
 /* A float64 copy of a tensor, with a row for each item of its first axis. */
@@ -48,9 +48,25 @@ static void write_back(tl_matrix copy, const tl_tensor *t) {
     tl_tensor_write(t, 0, copy.rows * copy.cols, copy.data);
 }
 
+static tl_matrix32 as_matrix(const tl_tensor *t) {
+    return (tl_matrix32){t->data, t->shape.extent[0],
+                         tl_shape_count(t->shape) / t->shape.extent[0]};
+}
+
+/* Whether the float32 form serves for these tensors, of which the first is a weight. */
+static bool suit_fast_form(const tl_tensor *const tensors[], size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (tensors[i]->dtype != TL_FLOAT32 || !tl_tensor_is_dense(tensors[i]))
+            return false;
+    return as_matrix(tensors[0]).cols >= TL_THIN;
+}
+
 tl_status tl_spectral_forward(tl_context *ctx, const tl_tensor *weight, const tl_tensor *u,
                               const tl_tensor *v, bool iterate, const tl_tensor *normalized,
                               double *sigma) {
+    if (suit_fast_form((const tl_tensor *[]){weight, u, v, normalized}, 4))
+        return tl_fast_spectral_forward(ctx, as_matrix(weight), u->data, v->data, iterate,
+                                        normalized->data, sigma);
     tl_matrix matrix, left, right;
     TL_TRY(widen(ctx, weight, &matrix));
     TL_TRY(widen(ctx, u, &left));
@@ -71,6 +87,11 @@ tl_status tl_spectral_forward(tl_context *ctx, const tl_tensor *weight, const tl
 tl_status tl_spectral_backward(tl_context *ctx, const tl_tensor *normalized, const tl_tensor *u,
                                const tl_tensor *v, double sigma, const tl_tensor *d_normalized,
                                const tl_tensor *d_weight) {
+    if (suit_fast_form((const tl_tensor *[]){normalized, u, v, d_normalized, d_weight}, 5)) {
+        tl_fast_spectral_backward(as_matrix(normalized), u->data, v->data, sigma,
+                                  d_normalized->data, d_weight->data);
+        return TL_OK;
+    }
     tl_matrix matrix, left, right, gradient, total;
     TL_TRY(widen(ctx, normalized, &matrix));
     TL_TRY(widen(ctx, u, &left));

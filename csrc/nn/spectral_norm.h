@@ -2,11 +2,14 @@
  * sigma = u' weight v estimates the largest singular value.
  *
  * A weight is a tensor of any type and strides, read as the matrix [outputs, the rest].
- * u: [outputs]; v: [the rest]. The work is done in float64. */
+ * u: [outputs]; v: [the rest]. The work is done in float64, unless fast/spectral_norm.h serves. */
 #pragma once
 
 #include "base/context.h"
 #include "base/tensor.h"
+
+/* The least length or sigma that is divided by. */
+#define TL_SPECTRAL_TINY 1e-12
 
 /* With `iterate`, one power iteration first renews v from u, and u from v. Sigma is never below
  * 1e-12, so that a weight of zeros stays zeros. */

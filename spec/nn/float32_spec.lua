@@ -26,20 +26,53 @@ describe("a float32 network", function()
     }, { dtype = "float32" })
   end
 
-  it("trains to the same bits on any number of threads", function()
-    local threads, results = tl.threads(), {}
-    for index, count in ipairs { 1, 5 } do
-      tl.threads(count)
-      local net = deep_network()
-      local x, adam = tl.randn { 7, 3, 80, 100 }, nn.adam(net)
-      for _ = 1, 2 do
-        net:backward(select(2, nn.mse_loss(net:forward(x), 1)))
-        adam:step()
+  -- Its convolutions are unfolded, by minimal filtering in both directions, and direct.
+  local function hourglass()
+    tl.seed(1)
+    local resampling = { stride = 2, padding = 1, bias = false }
+    return nn.sequential({
+      nn.conv2d(1, 16, { padding = 1 }),
+      nn.spectral_norm(nn.conv2d(16, 32, resampling)),
+      nn.batch_norm(32),
+      nn.relu(),
+      nn.conv_transpose2d(32, 16, resampling),
+      nn.conv_transpose2d(16, 1, { padding = 1 }),
+    }, { dtype = "float32" })
+  end
+
+  for name, case in pairs {
+    ["a deep network"] = { deep_network, { 7, 3, 80, 100 } },
+    ["an hourglass"] = { hourglass, { 3, 1, 61, 70 } },
+  } do
+    it(("trains %s to the same bits on any number of threads"):format(name), function()
+      local threads, results = tl.threads(), {}
+      for index, count in ipairs { 1, 5 } do
+        tl.threads(count)
+        local net = case[1]()
+        local x, adam = tl.randn(case[2]), nn.adam(net)
+        for _ = 1, 2 do
+          net:backward(select(2, nn.mse_loss(net:forward(x), 1)))
+          adam:step()
+        end
+        results[index] = net:forward(x):totable()
       end
-      results[index] = net:forward(x):totable()
+      tl.threads(threads)
+      assert.same(results[1], results[2])
+    end)
+  end
+
+  it("normalises the spectrum of a weight that is huge, or was zero before", function()
+    local x, outputs = tl.randn({ 2, 20 }, { seed = 1 }), {}
+    for index, factor in ipairs { 1, 1e25 } do
+      local dense = nn.linear(20, 3, { dtype = "float32", seed = 1 })
+      local layer, weight = nn.spectral_norm(dense, { seed = 1 }), dense.weight:clone()
+      layer.weight:assign(0)
+      assert.equal(0, layer:forward(x):abs():max())
+      layer.weight:assign(weight * factor)
+      outputs[index] = layer:forward(x)
     end
-    tl.threads(threads)
-    assert.same(results[1], results[2])
+    assert.is_true(outputs[1]:abs():max() > 0.1 and outputs[1]:abs():max() < 10)
+    support.assert_close(outputs[1], outputs[2], 1e-5)
   end)
 
   it("allocates nothing large after its first pass, if told not to copy", function()

@@ -56,8 +56,8 @@ local function random_convolution()
   compare(nn.sequential(layers):set_training(random(4) > 1), shape)
 end
 
--- The special algorithms take 3 x 3 kernels with a padding of 1, from 16 coarse columns on. The sides
--- leave every part of a tile, and part of a vector.
+-- The special algorithms take 3 x 3 kernels with a padding of 1, from 16 coarse columns on. The
+-- sides leave every part of a tile, and part of a vector.
 local function random_3_by_3(fine, coarse, stride)
   local given = { stride = stride, padding = 1, bias = random(2) == 1 }
   local rows, cols = random(7), pick(15, 16, 17, 18, 23, 34)

@@ -6,6 +6,7 @@
 
 #include <lauxlib.h>
 
+#include "base/size.h"
 #include "bind/arguments.h"
 #include "bind/call.h"
 #include "bind/nn/operands.h"
@@ -53,11 +54,14 @@ static tl_tensor check_per_channel(lua_State *L, int index, const char *name, si
 
 /* t = keep t + weight values */
 static void blend_into(const tl_tensor *t, double keep, double weight, const double *values) {
-    for (size_t i = 0; i < t->shape.extent[0]; i++) {
-        double item;
-        tl_tensor_read(t, i, 1, &item);
-        item = keep * item + weight * values[i];
-        tl_tensor_write(t, i, 1, &item);
+    enum { RUN = 64 };
+    double items[RUN];
+    for (size_t first = 0; first < t->shape.extent[0]; first += RUN) {
+        const size_t count = tl_size_min(RUN, t->shape.extent[0] - first);
+        tl_tensor_read(t, first, count, items);
+        for (size_t i = 0; i < count; i++)
+            items[i] = keep * items[i] + weight * values[first + i];
+        tl_tensor_write(t, first, count, items);
     }
 }
 

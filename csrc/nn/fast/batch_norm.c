@@ -61,10 +61,19 @@ static void forward_channel(void *argument, size_t channel, size_t worker) {
     }
 }
 
+/* If both neighbours do its loops over the items, what is left is not worth another thread. */
+static tl_status each_channel(tl_context *ctx, tl_task *task, fast_norm_job job) {
+    if (!(job.sums && job.norms))
+        return tl_parallel(ctx, job.layer->channels, task, &job);
+    for (size_t channel = 0; channel < job.layer->channels; channel++)
+        task(&job, channel, 0);
+    return TL_OK;
+}
+
 tl_status tl_fast_batch_norm_forward(tl_context *ctx, const tl_fast_batch_norm *layer, float *y,
                                      tl_channel_norm *norms) {
     fast_norm_job job = {&layer->plain, layer->slope, layer->sums, .out = y, .norms = norms};
-    return tl_parallel(ctx, layer->plain.channels, forward_channel, &job);
+    return each_channel(ctx, forward_channel, job);
 }
 
 static void backward_channel(void *argument, size_t channel, size_t worker) {
@@ -100,5 +109,5 @@ tl_status tl_fast_batch_norm_backward(tl_context *ctx, const tl_fast_batch_norm 
                                       tl_channel_norm *norms) {
     fast_norm_job job = {&layer->plain, layer->slope, layer->sums, gradient,
                          d_weight,      d_bias,       norms};
-    return tl_parallel(ctx, layer->plain.channels, backward_channel, &job);
+    return each_channel(ctx, backward_channel, job);
 }

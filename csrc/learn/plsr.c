@@ -145,9 +145,6 @@ tl_status tl_plsr_of_gram(tl_context *ctx, tl_matrix gram, tl_matrix targets, si
 
 tl_status tl_ols_of_gram(tl_context *ctx, tl_matrix gram, tl_matrix targets, tl_matrix dual) {
     const size_t n = gram.rows;
-    if (n > TL_EIGH_MAX_SIZE)
-        return TL_FAIL(ctx, "ordinary least squares takes at most %d samples, got %zu",
-                       TL_EIGH_MAX_SIZE, n);
     TL_SCRATCH_MATRIX(ctx, kernel, n, n);
     TL_SCRATCH_MATRIX(ctx, vectors, n, n);
     TL_SCRATCH_MATRIX(ctx, weights, targets.rows, n);

@@ -4,11 +4,8 @@
 #include "base/array.h"
 #include "base/context.h"
 
-/* Beyond this size the one step that cannot be interrupted would take about a second. */
-enum { TL_EIGH_MAX_SIZE = 2500 };
-
 /* The k = vectors.rows largest eigenvalues (algebraic, largest first) and their unit vectors,
  * as ROWS, of arbitrary sign (see sign.h). Only a's upper triangle counts, and a is not changed.
- * a: [n, n], n <= TL_EIGH_MAX_SIZE; values: [k]; vectors: [k, n], 1 <= k <= n.
- * For a few pairs of a matrix of any size, see tl_eigsh_matrix. */
+ * a: [n, n]; values: [k]; vectors: [k, n], 1 <= k <= n.
+ * For a few pairs of a large matrix, see tl_eigsh_matrix. */
 tl_status tl_eigh(tl_context *ctx, tl_matrix a, double *values, tl_matrix vectors);

@@ -34,9 +34,6 @@ typedef struct {
 
 static tl_status allocate(tl_context *ctx, size_t n, size_t block, subspace *s) {
     const size_t capacity = tl_size_min(n, BASIS_BLOCKS * block);
-    if (capacity > TL_EIGH_MAX_SIZE)
-        return TL_FAIL(ctx, "at most %d eigenvalues can be found at a size above %d",
-                       TL_EIGH_MAX_SIZE / BASIS_BLOCKS - 2, TL_EIGH_MAX_SIZE);
     TL_SCRATCH_MATRIX(ctx, basis, capacity, n);
     TL_SCRATCH_MATRIX(ctx, images, capacity, n);
     TL_SCRATCH_MATRIX(ctx, projected, capacity, capacity);
@@ -218,8 +215,8 @@ tl_operator tl_operator_of(tl_matrix *symmetric) {
 }
 
 tl_status tl_eigsh_matrix(tl_context *ctx, tl_matrix a, double *values, tl_matrix vectors) {
-    enum { ALWAYS_DENSE = 512, ROWS_PER_VECTOR = 64 };
-    if (a.rows <= tl_size_min(TL_EIGH_MAX_SIZE, ALWAYS_DENSE + ROWS_PER_VECTOR * vectors.rows))
+    enum { ALWAYS_DENSE = 512, ROWS_PER_VECTOR = 64, MOST_DENSE = 2500 };
+    if (a.rows <= tl_size_min(MOST_DENSE, ALWAYS_DENSE + ROWS_PER_VECTOR * vectors.rows))
         return tl_eigh(ctx, a, values, vectors);
     tl_eigsh_report report;
     return tl_eigsh(ctx, tl_operator_of(&a), (tl_eigsh_options){.tolerance = 1e-14}, values,

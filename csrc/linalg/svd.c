@@ -3,43 +3,56 @@
 
 #include <float.h>
 #include <lapacke.h>
+#include <limits.h>
 
 #include "linalg/matrix.h"
 #include "linalg/product.h"
 #include "linalg/qr.h"
+#include "linalg/stoppable.h"
+
+typedef struct {
+    tl_matrix square, u, right; /* [n, n] */
+    double *values;
+    tl_matrix work; /* [1, what LAPACK needs] */
+    lapack_int *indices;
+} svd_job;
 
 /* Factors square = u diag(values) right, with the left vectors as u's columns. Overwrites
  * `square`. */
-static tl_status decompose_square(tl_context *ctx, tl_matrix square, tl_matrix u, double *values,
-                                  tl_matrix right) {
-    const int n = (int)square.rows, work_size = 4 * n * n + 200 * n;
-    TL_SCRATCH(ctx, double, work, (size_t)work_size);
-    TL_SCRATCH(ctx, lapack_int, indices, 8 * square.rows);
-    double unit;
-    TL_TRY(tl_matrix_rescale(ctx, square, &unit));
+static bool decompose_square(const void *argument) {
+    const svd_job *job = argument;
+    const int n = (int)job->square.rows;
     /* LAPACK is column-major and sees the transpose, so the two sides change places. */
-    if (LAPACKE_dgesdd_work(LAPACK_COL_MAJOR, 'S', n, n, square.data, n, values, right.data, n,
-                            u.data, n, work, work_size, indices) != 0)
-        return TL_FAIL(ctx, "the singular values did not converge");
-    tl_scale(values, unit, square.rows);
-    return TL_OK;
+    return LAPACKE_dgesdd_work(LAPACK_COL_MAJOR, 'S', n, n, job->square.data, n, job->values,
+                               job->right.data, n, job->u.data, n, job->work.data,
+                               (int)job->work.cols, job->indices) == 0;
 }
 
 tl_status tl_svd(tl_context *ctx, tl_tensor a, tl_matrix left, double *values, tl_matrix right) {
     const size_t m = a.shape.extent[0], n = a.shape.extent[1];
     if (m < n)
         return tl_svd(ctx, tl_transposed(a), right, values, left);
-    if (n > TL_SVD_MAX_SIDE)
-        return TL_FAIL(ctx,
-                       "the matrix's shorter side must be at most %d, got %zu; "
-                       "tl.pca, tl.plsr and tl.linalg.eigsh take any size",
-                       TL_SVD_MAX_SIDE, n);
     const tl_block *mark = tl_mark(ctx);
     TL_SCRATCH_MATRIX(ctx, q_rows, n, m);
     TL_SCRATCH_MATRIX(ctx, r, n, n);
     TL_SCRATCH_MATRIX(ctx, u, n, n);
+    TL_SCRATCH_MATRIX(ctx, work, 1, tl_size_mul(n, 4 * n + 200));
+    TL_SCRATCH(ctx, lapack_int, indices, 8 * n);
+    TL_TRY(tl_reserve_for_child(ctx, n, 3));
+    if (work.cols > INT_MAX)
+        return TL_FAIL(ctx, "a shorter side of %zu is more than LAPACK's 32-bit indices can reach",
+                       n);
     TL_TRY(tl_qr(ctx, a, q_rows, r));
-    TL_TRY(decompose_square(ctx, r, u, values, right));
+    double unit;
+    TL_TRY(tl_matrix_rescale(ctx, r, &unit));
+    const size_t bytes = n * n * sizeof(double);
+    const tl_decomposition step = {
+        .run = decompose_square,
+        .job = &(svd_job){r, u, right, values, work, indices},
+        .side = n,
+        .results = {{values, n * sizeof(double)}, {u.data, bytes}, {right.data, bytes}}};
+    TL_TRY(tl_decompose_stoppably(ctx, &step));
+    tl_scale(values, unit, n);
     TL_TRY(tl_matrix_product(ctx, TL_AT_B, u, q_rows, 0, left));
     tl_release(ctx, mark);
     return TL_OK;

@@ -5,10 +5,6 @@
 #include "base/context.h"
 #include "base/tensor.h"
 
-/* The limit on a matrix's shorter side. Beyond it, the one step that cannot be interrupted would
- * take about a second. The longer side has no limit. */
-enum { TL_SVD_MAX_SIDE = 1024 };
-
 /* a = left' diag(values) right, largest value first: the singular vectors are ROWS, of arbitrary
  * sign. a: [m, n], of any type and strides; with k = min(m, n), left: [k, m] and right: [k, n]. */
 tl_status tl_svd(tl_context *ctx, tl_tensor a, tl_matrix left, double *values, tl_matrix right);

@@ -556,7 +556,7 @@ function tl.labels(options) end
 tl.linalg = {}
 
 ---The eigenvalues and eigenvectors of a symmetric matrix.
----@param A tl.Tensor # symmetric, of at most 2,500 rows
+---@param A tl.Tensor # symmetric
 ---@param k? integer # how many of the largest; by default all
 ---@return tl.Tensor # the eigenvalues, largest (algebraic) first
 ---@return tl.Tensor # the unit eigenvectors, as columns
@@ -575,7 +575,7 @@ function tl.linalg.eigh(A, k) end
 function tl.linalg.eigsh(A, k, options) end
 
 ---The X that minimises |A X - B|; of several, the shortest.
----@param A tl.Tensor # [m, n], of any rank, with min(m, n) at most 1,024
+---@param A tl.Tensor # [m, n], of any rank
 ---@param B tl.Tensor|tl.Tensor # [m] or [m, targets]
 ---@return tl.Tensor # X, [n] or [n, targets]
 ---@return integer # the rank of A
@@ -588,7 +588,7 @@ function tl.linalg.lstsq(A, B) end
 function tl.linalg.solve(A, B) end
 
 ---The thin singular value decomposition, A = U diag(S) Vt, as in NumPy.
----@param A tl.Tensor # [m, n], with k = min(m, n) at most 1,024
+---@param A tl.Tensor # [m, n]; k is min(m, n)
 ---@return tl.Tensor # U [m, k], with orthonormal columns
 ---@return tl.Tensor # S [k], largest first
 ---@return tl.Tensor # Vt [k, n], with orthonormal rows

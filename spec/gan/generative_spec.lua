@@ -188,4 +188,42 @@ describe("a generative method", function()
       end, name .. " must be " .. cause)
     end
   end)
+
+  local function never_trains(_, _, stage)
+    assert.is_nil(stage:find "training")
+  end
+
+  for cause, given in pairs {
+    ["too large"] = { tau = 1e30 },
+    ["too small"] = { tau = 1e-30 },
+    ["not enough memory"] = { generated = 1 << 40 },
+  } do
+    it("says before it trains: " .. cause, function()
+      given.progress = never_trains
+      assert_raises(function()
+        tl.gkpct(seq, given)
+      end, cause)
+    end)
+  end
+
+  it("in a table does not train while a later row would fail", function()
+    local labels = tl.zeros(seq.frames[1]:shape())
+    labels[5][5] = 1
+    for cause, row in pairs {
+      ["neighbors must be at most"] = { "mlt", neighbors = 500 },
+      ["harmonics must be"] = { "ppt", harmonics = 500 },
+      ["give thickness_mm"] = "diffusivity_map",
+      ["gan is untrained"] = { "gpct", gan = new(), label = "stored" },
+      ["latent must be at most"] = { "gmlt", latent = 500 },
+      ["tau = 1e+30 is too large"] = { "gkpct", tau = 1e30 },
+      ["pixel_weight is for"] = { "gmlt", recipe = "gmlt", pixel_weight = 1 },
+    } do
+      assert_raises(function()
+        tl.compare(seq, labels, { methods = { "gpct", row }, progress = never_trains })
+      end, cause)
+    end
+    assert_raises(function()
+      tl.sweep(seq, labels, { method = "gpct", components = { 3, 500 }, progress = never_trains })
+    end, "components must be at most")
+  end)
 end)

@@ -116,10 +116,6 @@ describe("the eigensolvers", function()
       error "enough"
     end, 2, size)
   end)
-
-  it("point to eigsh beyond the dense limit #slow", function()
-    refuses("tl.linalg.eigsh", tl.linalg.eigh, tl.zeros { 2501, 2501 })
-  end)
 end)
 
 describe("tl.linalg.svd", function()
@@ -160,5 +156,40 @@ describe("tl.linalg.lstsq", function()
 
   it("refuses rows that do not match", function()
     refuses("B must have A's 3 rows, got 2", tl.linalg.lstsq, tl.zeros { 3, 2 }, tl.zeros { 2 })
+  end)
+end)
+
+describe("a large decomposition", function()
+  it("gives the singular values that were put in #slow", function()
+    local expected = spectrum(1030, SPECTRA.repeated)
+    local A = helpers.with_spectrum(expected)
+    local U, values, Vt = tl.linalg.svd(A)
+    close(expected, values, 1e-12)
+    close(A, (U * values):matmul(Vt), 1e-12)
+  end)
+
+  -- The shell presses Ctrl-C once the interpreter has a second child, which is LAPACK's.
+  for name, size in pairs { eigh = 3000, svd = 1300 } do
+    it("stops at Ctrl-C inside LAPACK, and leaves no process behind: " .. name, function()
+      local ran = support.run_lua(([[
+        local A = tl.randn { %d, %d }
+        A = A + A:transpose()
+        local children = "$(cat /proc/$PPID/task/*/children | wc -w)"
+        local shell = io.popen("for i in $(seq 3000); do [ " .. children
+          .. " = 2 ] && exec kill -INT $PPID; sleep 0.01; done")
+        print(pcall(function() tl.linalg.%s(A) shell:read "a" end))
+        shell:close()
+        os.execute("echo " .. children)]]):format(size, size, name))
+      assert.equal(("false\ttl.linalg.%s: interrupted!\n1\n"):format(name), ran.stdout)
+    end)
+  end
+
+  it("is refused if its workspace does not fit #slow", function()
+    local ran = support.run_lua(
+      [[local A = tl.zeros { 4500, 4500 }
+      print(select(2, pcall(tl.linalg.eigh, A)), select(2, pcall(tl.linalg.svd, A)))]],
+      "ulimit -v 1100000;"
+    )
+    assert.matches("eigh: not enough memory.*svd: not enough memory", ran.stdout)
   end)
 end)

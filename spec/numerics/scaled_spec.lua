@@ -22,6 +22,15 @@ for _, size in ipairs { { 1, 1 }, { 13, 7 }, { 101, 530 }, { 200, 20 }, { 3, 700
     local weights = tl.randn { 7, rows }
     support.assert_close(plain, core.scaled_copy(x), 1e-7)
     support.assert_close(plain:matmul(plain:transpose()), core.gram(x), 1e-12)
+    support.assert_close(core.gram(x), core.narrow_gram(x), 1e-6)
+    if rows > 1 then
+      local known = core.gram(x):slice(1, 1, rows - 1):slice(2, 1, rows - 1)
+      x.values, x.appended = values:slice(1, 1, rows - 1), values:slice(1, rows, rows)
+      support.assert_close(plain:matmul(plain:transpose()), core.gram(x, false, known), 1e-12)
+    end
+    local across = tl.randn({ 2, cols }, { dtype = "float32" })
+    local projected = across:to("float64"):matmul(plain:transpose())
+    support.assert_close(projected, core.project_rows(across, x), 1e-12)
     support.assert_close(weights:matmul(plain), core.combine_rows(weights, x, "float64"), 1e-12)
     support.assert_close(plain:mean(2), core.row_means(x), 1e-12)
     support.assert_close(plain:mean(1), core.column_means(x), 1e-12)
@@ -29,6 +38,9 @@ for _, size in ipairs { { 1, 1 }, { 13, 7 }, { 101, 530 }, { 200, 20 }, { 3, 700
   if cols > 1 then
     local standard = core.normalize(narrow:reshape { rows, 1, cols }, "frame")
     support.assert_close(narrow:to("float64"):std(2), 1 / standard.row_scale, 1e-12)
+    local wide, weights = narrow:to("float64"):transpose(), tl.randn { 7, rows }
+    local expected = weights:matmul(((wide - wide:mean(1)) / wide:std(1)):transpose())
+    support.assert_close(expected, core.combine_rows(weights, standard, "float64"), 1e-12)
   end
 end]]
 

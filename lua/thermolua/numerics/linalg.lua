@@ -23,7 +23,7 @@ topic.define {
   name = "tl.linalg.eigh",
   summary = "The eigenvalues and eigenvectors of a symmetric matrix.",
   arguments = {
-    { "A", types.matrix, "symmetric, of at most 2,500 rows" },
+    { "A", types.matrix, "symmetric" },
     { "k", types.integer(1), "how many of the largest; by default all", optional = true },
   },
   returns = EIGENPAIRS,
@@ -67,7 +67,7 @@ end, 3, { size = 300 })]],
 topic.define {
   name = "tl.linalg.svd",
   summary = "The thin singular value decomposition, A = U diag(S) Vt, as in NumPy.",
-  arguments = { { "A", types.matrix, "[m, n], with k = min(m, n) at most 1,024" } },
+  arguments = { { "A", types.matrix, "[m, n]; k is min(m, n)" } },
   returns = {
     { "tl.Tensor", "U [m, k], with orthonormal columns" },
     { "tl.Tensor", "S [k], largest first" },
@@ -100,7 +100,7 @@ topic.define {
   name = "tl.linalg.lstsq",
   summary = "The X that minimises |A X - B|; of several, the shortest.",
   arguments = {
-    { "A", types.matrix, "[m, n], of any rank, with min(m, n) at most 1,024" },
+    { "A", types.matrix, "[m, n], of any rank" },
     { "B", types.either(types.vector, types.matrix), "[m] or [m, targets]" },
   },
   returns = { { "tl.Tensor", "X, [n] or [n, targets]" }, { "integer", "the rank of A" } },

@@ -13,7 +13,8 @@ end
 
 -- A layer's pass costs 2 FLOPs for each weight at each pixel of its coarse side. The generator has
 -- 3 passes (its dense layer 2); the discriminator 3 on each batch and 2 for the generator's update,
--- less the gradient by the frames when it is updated itself.
+-- less the gradient by the frames when it is updated itself. These are the direct sums' FLOPs, of
+-- which minimal filtering spares some.
 local function flops_per_step(gan)
   local function pixels(halvings)
     return math.ceil(gan.rows / 2 ^ halvings) * math.ceil(gan.cols / 2 ^ halvings)

@@ -65,3 +65,36 @@ tl_status tl_to_phase_and_amplitude(tl_context *ctx, tl_stack spectrum) {
     return tl_parallel_stage(ctx, "phases", spectrum.frames / 2 * spectrum.rows, row_to_polar,
                              &spectrum);
 }
+
+typedef struct {
+    tl_stack frames;
+    tl_sound_model sound;
+} contrast_job;
+
+static void frame_to_contrast(void *data, size_t frame, size_t worker) {
+    (void)worker;
+    const contrast_job *job = data;
+    const tl_sound_model *sound = &job->sound;
+    const double level = sound->levels[frame], gain = sound->frame_gains[frame];
+    float *values = tl_stack_frame(job->frames, frame).data;
+    for (size_t i = 0; i < tl_stack_pixels(job->frames); i++) /* adding 0 turns -0 into 0 */
+        values[i] =
+            (float)((values[i] - level * sound->pattern[i]) * gain * sound->pixel_gains[i] + 0);
+}
+
+tl_status tl_to_contrast(tl_context *ctx, tl_stack frames, tl_sound_model sound) {
+    return tl_parallel_stage(ctx, "contrast", frames.frames, frame_to_contrast,
+                             &(contrast_job){frames, sound});
+}
+
+static void exponentiate_row(void *data, size_t row, size_t worker) {
+    (void)worker;
+    const tl_stack *images = data;
+    float *values = images->data + row * images->cols;
+    for (size_t col = 0; col < images->cols; col++)
+        values[col] = expf(values[col]);
+}
+
+tl_status tl_exponentiate(tl_context *ctx, tl_stack images) {
+    return tl_parallel(ctx, images.frames * images.rows, exponentiate_row, &images);
+}

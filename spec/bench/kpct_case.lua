@@ -24,7 +24,7 @@ function kpct_case.start(folder)
   return function()
     local result = kpct_case.run(seq, folder)
     local rank = result.info.landmarks
-    return result.images, rank and 2 * rows * cols * rank * (2 * frames + rank)
+    return result.images, rank and rows * cols * (rank * (4 * frames + rank) + (rank + frames) ^ 2)
   end
 end
 

@@ -46,6 +46,28 @@ static int to_phase_and_amplitude(lua_State *L) {
     return 1;
 }
 
+static int to_contrast(lua_State *L) {
+    enum { FRAMES = 1, LEVELS, FRAME_GAINS, PATTERN, PIXEL_GAINS, PROGRESS };
+    lua_settop(L, PROGRESS);
+    const tl_stack frames = tl_check_stack(L, FRAMES, "the frames");
+    const size_t pixels = tl_stack_pixels(frames);
+    const tl_sound_model sound = {
+        .levels = tl_check_vector(L, LEVELS, "the levels", frames.frames),
+        .frame_gains = tl_check_vector(L, FRAME_GAINS, "the frames' gains", frames.frames),
+        .pattern = tl_check_vector(L, PATTERN, "the pattern", pixels),
+        .pixel_gains = tl_check_vector(L, PIXEL_GAINS, "the pixels' gains", pixels)};
+    TL_CALL(L, PROGRESS, tl_to_contrast(ctx, frames, sound));
+    lua_settop(L, FRAMES);
+    return 1;
+}
+
+static int exponentiate(lua_State *L) {
+    lua_settop(L, 1);
+    const tl_stack images = tl_check_stack(L, 1, "the images");
+    TL_CALL(L, TL_NO_PROGRESS, tl_exponentiate(ctx, images));
+    return 1;
+}
+
 static int sound_curve(lua_State *L) {
     const tl_stack frames = check_frames(L);
     const float *labels = NULL;
@@ -64,6 +86,8 @@ TL_TOPIC(L) {
     static const luaL_Reg functions[] = {{"tsr_fit", tsr_fit},
                                          {"higher_moments", higher_moments},
                                          {"to_phase_and_amplitude", to_phase_and_amplitude},
+                                         {"to_contrast", to_contrast},
+                                         {"exponentiate", exponentiate},
                                          {"sound_curve", sound_curve},
                                          {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);

@@ -5,25 +5,41 @@ local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
 local half_space = require "thermolua.model.half_space"
 local methods = require "thermolua.methods"
-local progress = require "thermolua.api.progress"
 local types = require "thermolua.api.types"
 
 local LEAST_REFERENCE_RISE = 0.1
+
+---A contrast is (frame - level x pattern) x frame gain x pixel gain. What is left out is 1.
+---@class tl.SoundModel
+---@field levels tl.Tensor [frames]
+---@field frame_gains? tl.Tensor [frames]
+---@field pattern? tl.Tensor [pixels]
+---@field pixel_gains? tl.Tensor [pixels]
+
+---@param image tl.Tensor
+---@return tl.Tensor copy [pixels], float64
+local function flattened(image)
+  return core.copy(image, "float64"):reshape { image:count() }
+end
 
 ---The images take the place of the frames, unless those are the caller's.
 ---@param seq tl.Sequence
 ---@param extras tl.Extras
 ---@param curves tl.Cooling
----@param listener? function|false
----@param contrast_of fun(image: tl.Tensor, frame: integer): tl.Tensor
+---@param model tl.SoundModel
+---@param listener tl.Reporter
 ---@return table
-local function frame_by_frame(seq, extras, curves, listener, contrast_of)
-  local in_place = extras.expendable or not core.share_storage(curves.frames, seq.frames)
-  local images = in_place and curves.frames or core.zeros(curves.frames:shape(), "float32")
-  for frame, image in ipairs(curves.frames) do
-    images[frame] = contrast_of(image, frame)
-    progress.report(listener, frame, #images, "contrast")
-  end
+local function contrast_with(seq, extras, curves, model, listener)
+  local frames = curves.frames
+  local in_place = extras.expendable or not core.share_storage(frames, seq.frames)
+  local images = core.to_contrast(
+    in_place and frames or core.copy(frames, "float32"),
+    model.levels,
+    model.frame_gains or core.zeros({ #frames }, "float64") + 1,
+    model.pattern or core.zeros({ frames[1]:count() }, "float64") + 1,
+    model.pixel_gains or core.zeros({ frames[1]:count() }, "float64") + 1,
+    listener
+  )
   return {
     images = core.require_finite(images, "the contrast"),
     names = cooling.frame_names(curves),
@@ -61,10 +77,9 @@ methods.define {
     local sound = half_space.rise(cooling.course(curves), curves.times)
     given.reference = given.reference or first_warm_frame(sound)
     local reference = types.check(types.integer(1, #curves.frames), given.reference, "reference")
-    local early = core.require_finite(curves.frames, "the frames")[reference]:clone()
-    return frame_by_frame(seq, extras, curves, given.progress, function(image, frame)
-      return image - early * (sound[frame] / sound[reference])
-    end)
+    local early = core.require_finite(curves.frames, "the frames")[reference]
+    local model = { levels = sound / sound[reference], pattern = flattened(early) }
+    return contrast_with(seq, extras, curves, model, given.progress)
   end,
 }
 
@@ -79,24 +94,22 @@ local function divisor(sound, frame)
   return sound[frame]
 end
 
----Each makes the function that gives a frame's contrast.
----@type table<string, fun(sound: tl.Tensor, first: tl.Tensor): function>
+---Each takes the sound area's curve and the first frame's pixels.
+---@type table<string, fun(sound: tl.Tensor, first: tl.Tensor): tl.SoundModel>
 local KINDS = {
   absolute = function(sound)
-    return function(image, frame)
-      return image - sound[frame]
-    end
+    return { levels = sound }
   end,
   relative = function(sound)
-    return function(image, frame)
-      return image / divisor(sound, frame) - 1
+    local gains = sound:clone()
+    for frame = 1, #sound do
+      gains[frame] = 1 / divisor(sound, frame)
     end
+    return { levels = sound, frame_gains = gains }
   end,
   normalised = function(sound, first)
-    local unheated = first:le(0)
-    return function(image, frame)
-      return core.where(unheated, 0, image / first - sound[frame] / divisor(sound, 1))
-    end
+    local gains = core.where(first:le(0), 0, 1 / first)
+    return { levels = sound / divisor(sound, 1), pattern = first, pixel_gains = gains }
   end,
 }
 
@@ -119,13 +132,8 @@ methods.define {
   run = function(seq, given, extras)
     local curves = cooling.rises(seq, 2, extras.expendable)
     local sound = core.sound_curve(curves.frames, given.labels and seq:align(given.labels))
-    local result = frame_by_frame(
-      seq,
-      extras,
-      curves,
-      given.progress,
-      KINDS[given.kind](sound, curves.frames[1]:clone())
-    )
+    local model = KINDS[given.kind](sound, flattened(curves.frames[1]))
+    local result = contrast_with(seq, extras, curves, model, given.progress)
     result.info.sound = sound
     return result
   end,

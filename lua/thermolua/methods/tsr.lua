@@ -27,20 +27,22 @@ local LAGS_UNTIL_DARK = 3
 ---A derivative of ln(rise) by ln(t).
 ---@param fit tl.TsrFit
 ---@param order integer
----@param log_time number
----@return tl.Tensor [rows, cols]
-local function derivative_at(fit, order, log_time)
+---@param log_times number[]
+---@return tl.Tensor [times, rows, cols]
+local function derivative_at(fit, order, log_times)
   local terms, rows, cols = table.unpack(fit.coefficients:shape())
-  local position = (log_time - fit.centre) / fit.half_span
-  local weights = core.zeros({ terms }, "float32")
+  local positions = (core.from_table(log_times, "float64") - fit.centre) / fit.half_span
+  local weights = core.zeros({ terms, #positions }, "float64")
   for power = order, terms - 1 do
-    local weight = position ^ (power - order)
+    local weight = positions ^ (power - order)
     for factor = power - order + 1, power do
-      weight = weight * factor / fit.half_span
+      weight = weight * (factor / fit.half_span)
     end
     weights[power + 1] = weight
   end
-  return weights:matmul(fit.coefficients:reshape { terms, rows * cols }):reshape { rows, cols }
+  local polynomials = { values = fit.coefficients:reshape { terms, rows * cols } }
+  local images = core.combine_rows(weights:transpose(), polynomials, "float32")
+  return images:reshape { #images, rows, cols }
 end
 
 ---The coefficients of the powers of ln(t) are Taylor's at ln(t) = 0.
@@ -49,32 +51,36 @@ end
 local function plain_coefficients(fit)
   local coefficients, factorial = core.zeros(fit.coefficients:shape(), "float32"), 1
   for term = 1, #coefficients do
-    coefficients[term] = derivative_at(fit, term - 1, 0) / factorial
+    coefficients[term] = derivative_at(fit, term - 1, { 0 })[1] / factorial
     factorial = factorial * term
   end
   return core.require_finite(coefficients, "the coefficients")
 end
 
----@param result tl.Tsr
+---@param fit tl.TsrFit
 ---@param order integer 0 for the rebuilt rise itself
+---@param log_times number[]
+---@return tl.Tensor
+local function images_at(fit, order, log_times)
+  local images = derivative_at(fit, order, log_times)
+  return order == 0 and core.require_finite(core.exponentiate(images), "the rebuilt frame")
+    or images
+end
+
+---@param result tl.Tsr
+---@param order integer
 ---@param frame integer
 ---@return tl.Tensor
 local function image_of(result, order, frame)
   types.check(types.integer(1, #result.times), frame, "the frame")
-  local image = derivative_at(result.fit, order, result.fit.log_times[frame])
-  return order == 0 and core.require_finite(image:exp(), "the rebuilt frame") or image
+  return images_at(result.fit, order, { result.fit.log_times[frame] })[1]
 end
 
 ---@param result tl.Tsr
 ---@param order integer
 ---@return tl.Tensor
 local function stack_of(result, order)
-  local _, rows, cols = table.unpack(result.coefficients:shape())
-  local stack = core.zeros({ #result.times, rows, cols }, "float32")
-  for frame = 1, #stack do
-    stack[frame] = image_of(result, order, frame)
-  end
-  return stack
+  return images_at(result.fit, order, result.fit.log_times:totable())
 end
 
 local Tsr = topic.class {

@@ -50,6 +50,21 @@ function core.gram(x, progress, known) end
 ---@return tl.Tensor gram
 function core.narrow_gram(x, progress) end
 
+---Overwrites the frames with (frame - level x pattern) x both gains, as in csrc/methods/standard.h.
+---@param frames tl.Tensor
+---@param levels tl.Tensor [frames]
+---@param frame_gains tl.Tensor [frames]
+---@param pattern tl.Tensor [pixels]
+---@param pixel_gains tl.Tensor [pixels]
+---@param progress tl.Reporter
+---@return tl.Tensor contrast
+function core.to_contrast(frames, levels, frame_gains, pattern, pixel_gains, progress) end
+
+---Overwrites each value with e to its power.
+---@param images tl.Tensor
+---@return tl.Tensor images
+function core.exponentiate(images) end
+
 ---Whether two tensors are views of one block of memory.
 ---@param a tl.Tensor
 ---@param b tl.Tensor

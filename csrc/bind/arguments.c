@@ -48,6 +48,13 @@ tl_stack tl_check_stack(lua_State *L, int index, const char *name) {
     return (tl_stack){t.data, t.shape.extent[0], t.shape.extent[1], t.shape.extent[2]};
 }
 
+tl_stack tl_check_stack_in_place(lua_State *L, int index, const char *name) {
+    const tl_tensor t = tl_check_tensor(L, index, name);
+    if (t.dtype != TL_FLOAT32 || !tl_tensor_is_dense(&t))
+        tl_raise(L, "%s must be dense and float32", name);
+    return tl_check_stack(L, index, name);
+}
+
 const float *tl_check_overlay(lua_State *L, int index, const char *name, tl_stack stack) {
     tl_check_has_shape(L, index, name, TL_SHAPE(stack.rows, stack.cols));
     return tl_check_matrix32(L, index, name).data;

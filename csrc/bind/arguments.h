@@ -20,6 +20,9 @@ tl_matrix tl_check_matrix(lua_State *L, int index, const char *name);
 tl_matrix32 tl_check_matrix32(lua_State *L, int index, const char *name);
 tl_stack tl_check_stack(lua_State *L, int index, const char *name);
 
+/* A stack that is to be written, and so must be dense and float32 as it is. */
+tl_stack tl_check_stack_in_place(lua_State *L, int index, const char *name);
+
 /* A dense float32 image with the rows and columns of a stack, such as its mask. */
 const float *tl_check_overlay(lua_State *L, int index, const char *name, tl_stack stack);
 

@@ -6,6 +6,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "base/parallel.h"
 #include "base/simd.h"
 #include "bind/arguments.h"
@@ -22,6 +23,11 @@ static int threads(lua_State *L) {
 
 static int simd(lua_State *L) {
     lua_pushstring(L, tl_simd_name());
+    return 1;
+}
+
+static int free_memory(lua_State *L) {
+    lua_pushinteger(L, (lua_Integer)tl_memory_available());
     return 1;
 }
 
@@ -62,6 +68,7 @@ TL_TOPIC(L) {
     static const luaL_Reg functions[] = {
         {"threads", threads},
         {"simd", simd},
+        {"free_memory", free_memory},
         {"clock", wall_clock},
         {"terminal_size", terminal_size},
         {"create_file", create_file},

@@ -55,20 +55,29 @@ tl_status tl_frame_spreads(tl_context *ctx, tl_stack frames, const float *mask, 
     return tl_parallel(ctx, frames.frames, spread_of_frame, &job);
 }
 
-static void mean_of_frame(void *data, size_t frame, size_t worker) {
-    (void)worker;
-    const curve_job *job = data;
-    const float *image = tl_stack_frame(job->frames, frame).data;
-    double sum = 0;
-    for (size_t i = 0; i < job->count; i++)
-        sum += image[job->pixels[i]];
-    job->curve[frame] = sum / (double)job->count;
+typedef struct {
+    const tl_reel *reel;
+    const tl_mean_curve *curves;
+    size_t count;
+} mean_job;
+
+static void means_of_frame(void *data, tl_stop stop) {
+    const mean_job *job = data;
+    const float *image = tl_reel_at(job->reel, tl_every_frame(job->reel), stop.place);
+    for (const tl_mean_curve *curve = job->curves; curve < job->curves + job->count; curve++) {
+        double sum = 0;
+        for (size_t i = 0; i < curve->count; i++)
+            sum += image[curve->pixels[i]];
+        if (curve->count > 0)
+            curve->means[stop.place] = sum / (double)curve->count;
+    }
 }
 
-tl_status tl_mean_curve(tl_context *ctx, tl_stack frames, const size_t *pixels, size_t count,
-                        double *means) {
-    curve_job job = {.frames = frames, .curve = means, .pixels = pixels, .count = count};
-    return tl_parallel(ctx, frames.frames, mean_of_frame, &job);
+tl_status tl_mean_curves(tl_context *ctx, const tl_reel *reel, const tl_mean_curve *curves,
+                         size_t count) {
+    const tl_pass pass = {.reel = reel, .frames = tl_every_frame(reel)};
+    return count > 0 ? tl_visit_frames(ctx, pass, means_of_frame, &(mean_job){reel, curves, count})
+                     : TL_OK;
 }
 
 tl_status tl_sound_curve(tl_context *ctx, tl_stack frames, const float *labels, double *means) {
@@ -79,5 +88,6 @@ tl_status tl_sound_curve(tl_context *ctx, tl_stack frames, const float *labels, 
             sound[count++] = pixel;
     if (count == 0)
         return TL_FAIL(ctx, "the labels must have a sound area, but no pixel is 0");
-    return tl_mean_curve(ctx, frames, sound, count, means);
+    const tl_reel reel = tl_reel_of(frames);
+    return tl_mean_curves(ctx, &reel, &(tl_mean_curve){sound, count, means}, 1);
 }

@@ -1,8 +1,7 @@
 /* Curves with one value for each frame of a stack. */
 #pragma once
 
-#include "base/array.h"
-#include "base/context.h"
+#include "base/reel.h"
 
 /* medians: [frames]. */
 tl_status tl_frame_medians(tl_context *ctx, tl_stack frames, double *medians);
@@ -13,9 +12,15 @@ tl_status tl_frame_medians(tl_context *ctx, tl_stack frames, double *medians);
 tl_status tl_frame_spreads(tl_context *ctx, tl_stack frames, const float *mask, double *medians,
                            double *deviations);
 
-/* Each frame's mean over some pixels, given by their places in a frame. means: [frames]. */
-tl_status tl_mean_curve(tl_context *ctx, tl_stack frames, const size_t *pixels, size_t count,
-                        double *means);
+typedef struct {
+    const size_t *pixels; /* [count], by their places in a frame */
+    size_t count;
+    double *means; /* [frames]; left as they are if there are no pixels */
+} tl_mean_curve;
 
-/* The same over the pixels labelled 0. labels: [rows, cols]. */
+/* Each frame's mean over each of some sets of pixels, in one pass. */
+tl_status tl_mean_curves(tl_context *ctx, const tl_reel *reel, const tl_mean_curve *curves,
+                         size_t count);
+
+/* Each frame's mean over the pixels labelled 0. labels: [rows, cols]. */
 tl_status tl_sound_curve(tl_context *ctx, tl_stack frames, const float *labels, double *means);

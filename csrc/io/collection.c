@@ -107,6 +107,9 @@ tl_status tl_read_parts(tl_context *ctx, const tl_read_options *options, const t
     if (count != 1)
         return run_batches(ctx, (batch){.options = options, .parts = parts}, count);
     /* A lone file gets the caller's context, and with it the threads and the progress function. */
+    if (parts->open)
+        return tl_name_place(ctx, tl_source_read(ctx, parts->open, &parts->selection), "%s",
+                             parts->path);
     tl_source source;
     tl_status status = tl_source_open(ctx, parts->path, options, &source);
     if (status == TL_OK)

@@ -74,6 +74,7 @@ typedef struct {
     /* The axes of an array that were taken for frames, rows and columns, as frame_axis counts
      * them, if only custom speaks for that. */
     size_t assumed_axes[3];
+    bool sequential;      /* a frame cannot be had without going through many others */
     const char *metadata; /* JSON that the file carries, in the arena */
     char notes[TL_MESSAGE_SIZE];
     void *state; /* the format's own, in the arena, from `describe` to `read` */
@@ -105,7 +106,8 @@ typedef struct {
     /* Must refuse sizes that the file is too small to hold, since room is made for them next. */
     tl_status (*describe)(tl_context *ctx, const tl_file *file, const tl_read_options *options,
                           tl_description *description);
-    /* Calls tl_read_progress for each frame. */
+    /* Calls tl_read_progress for each frame. It may come again with another context, and so keeps
+     * no scratch in the state. */
     tl_status (*read)(tl_context *ctx, const tl_file *file, const tl_description *description,
                       const tl_selection *selection);
     bool one_at_a_time; /* its files are handled on the calling thread only */

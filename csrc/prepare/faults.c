@@ -93,16 +93,16 @@ static tl_pixel_fault judge(const sensor *s, const bool *blinking, size_t x, siz
     return s->history.missing[pixel] > 0 ? TL_PIXEL_MISSING : TL_PIXEL_GOOD;
 }
 
-tl_status tl_find_faults(tl_context *ctx, tl_stack stack, tl_frame_list frames,
+tl_status tl_find_faults(tl_context *ctx, const tl_reel *reel, tl_frame_list frames,
                          tl_pixel_fault *faults) {
-    sensor s = {.rows = stack.rows, .cols = stack.cols, .frames = frames.count};
-    TL_TRY(tl_pixel_history(ctx, stack, frames, &s.history));
+    sensor s = {.rows = reel->rows, .cols = reel->cols, .frames = frames.count};
+    TL_TRY(tl_pixel_history(ctx, reel, frames, &s.history));
     s.usual_range = sampled_median(&s, range_of);
     s.quantum = sampled_median(&s, finest_step_of);
-    TL_SCRATCH(ctx, bool, blinking, tl_stack_pixels(stack));
-    TL_TRY(tl_find_blinking(ctx, stack, frames, s.quantum, blinking));
-    TL_SCRATCH(ctx, bool, counters, tl_stack_pixels(stack));
-    TL_TRY(tl_find_counters(ctx, stack, frames, s.quantum, counters));
+    TL_SCRATCH(ctx, bool, blinking, tl_reel_pixels(reel));
+    TL_TRY(tl_find_blinking(ctx, reel, frames, s.quantum, blinking));
+    TL_SCRATCH(ctx, bool, counters, tl_reel_pixels(reel));
+    TL_TRY(tl_find_counters(ctx, reel, frames, s.quantum, counters));
     for (size_t y = 0; y < s.rows; y++) {
         for (size_t x = 0, i = y * s.cols; x < s.cols; x++, i++)
             faults[i] = counters[i] ? TL_PIXEL_COUNTER : judge(&s, blinking, x, y);

@@ -14,5 +14,5 @@ typedef enum {
 } tl_pixel_fault;
 
 /* Judges by the listed frames. faults: [rows, cols]. */
-tl_status tl_find_faults(tl_context *ctx, tl_stack stack, tl_frame_list frames,
+tl_status tl_find_faults(tl_context *ctx, const tl_reel *reel, tl_frame_list frames,
                          tl_pixel_fault *faults);

@@ -6,6 +6,7 @@
 
 #include <string.h>
 
+#include "base/size.h"
 #include "base/statistics.h"
 #include "image/resample.h"
 #include "prepare/tiles.h"
@@ -249,46 +250,73 @@ static tl_status measure_frame(tracker *t, tl_matrix32 frame, bool follows, tl_f
     }
 }
 
-/* room: [rows, cols], which is used if the run has several frames. */
-static tl_matrix32 mean_of(tl_stack stack, tl_frame_run run, float *room) {
-    const size_t pixels = tl_stack_pixels(stack);
-    if (run.count == 1)
-        return tl_stack_frame(stack, run.first);
-    memset(room, 0, pixels * sizeof *room);
-    for (size_t frame = run.first; frame < run.first + run.count; frame++) {
-        const float *values = tl_stack_frame(stack, frame).data, share = 1 / (float)run.count;
+/* The frames of all runs, one run after the other, and how far they have been brought to hand. */
+typedef struct {
+    const tl_reel *reel;
+    tl_frame_list frames;
+    size_t next, loaded;
+} run_feed;
+
+static tl_status start_feed(tl_context *ctx, const tl_reel *reel, const tl_frame_run *runs,
+                            size_t count, run_feed *feed) {
+    size_t total = 0;
+    for (size_t k = 0; k < count; k++)
+        total = tl_size_add(total, runs[k].count);
+    TL_SCRATCH(ctx, size_t, frames, total);
+    for (size_t k = 0, place = 0; k < count; k++)
+        for (size_t frame = runs[k].first; frame < runs[k].first + runs[k].count; frame++)
+            frames[place++] = frame;
+    *feed = (run_feed){.reel = reel, .frames = {frames, total}};
+    return TL_OK;
+}
+
+/* The mean of the next run, of `count` frames. mean: [rows, cols]. */
+static tl_status take_mean(tl_context *ctx, run_feed *feed, size_t count, float *mean) {
+    const size_t pixels = tl_reel_pixels(feed->reel);
+    const float share = 1 / (float)count;
+    memset(mean, 0, pixels * sizeof *mean);
+    for (const size_t end = feed->next + count; feed->next < end; feed->next++) {
+        if (feed->next == feed->loaded) {
+            const size_t more = tl_size_min(feed->reel->batch, feed->frames.count - feed->next);
+            TL_TRY(tl_reel_load(ctx, feed->reel, feed->frames, feed->next, more));
+            feed->loaded += more;
+        }
+        const float *values = tl_reel_at(feed->reel, feed->frames, feed->next);
         for (size_t i = 0; i < pixels; i++)
-            room[i] += share * values[i];
+            mean[i] += share * values[i];
     }
-    return (tl_matrix32){room, stack.rows, stack.cols};
+    return TL_OK;
 }
 
 static bool are_neighbours(tl_frame_run a, tl_frame_run b) {
     return a.count == 1 && b.count == 1 && (a.first + 1 == b.first || b.first + 1 == a.first);
 }
 
-tl_status tl_measure_motion(tl_context *ctx, tl_stack stack, size_t reference,
+tl_status tl_measure_motion(tl_context *ctx, const tl_reel *reel, tl_matrix32 reference,
                             const tl_frame_run *runs, size_t count, const float *measured,
                             tl_frame_shift *shifts) {
-    const tl_tiling tiling = tl_tiling_of(stack.rows, stack.cols);
-    TL_SCRATCH(ctx, float, moved, tl_stack_pixels(stack));
-    TL_SCRATCH(ctx, float, mean, tl_stack_pixels(stack));
+    const tl_tiling tiling = tl_tiling_of(reel->rows, reel->cols);
+    TL_SCRATCH(ctx, float, moved, tl_reel_pixels(reel));
+    TL_SCRATCH(ctx, float, mean, tl_reel_pixels(reel));
     TL_SCRATCH(ctx, tl_tile_fit, fits, 2 * tiling.count + 1);
     tracker t = {.ctx = ctx,
-                 .picture = tl_stack_frame(stack, reference),
-                 .moved = {moved, stack.rows, stack.cols},
+                 .picture = reference,
+                 .moved = {moved, reel->rows, reel->cols},
                  .measured = measured,
                  .tiling = tiling,
                  .overshoot = 1,
                  .fits = fits,
                  .other_fits = fits + tiling.count};
+    run_feed feed;
+    TL_TRY(start_feed(ctx, reel, runs, count, &feed));
     tl_frame_shift expected = {0, 0, INFINITY, INFINITY};
     for (size_t k = 0; k < count; k++) {
         shifts[k] = expected;
         if (tiling.count < FEWEST_TILES)
             continue;
         const bool follows = k > 0 && are_neighbours(runs[k - 1], runs[k]);
-        TL_TRY(measure_frame(&t, mean_of(stack, runs[k], mean), follows, &shifts[k]));
+        TL_TRY(take_mean(ctx, &feed, runs[k].count, mean));
+        TL_TRY(measure_frame(&t, (tl_matrix32){mean, reel->rows, reel->cols}, follows, &shifts[k]));
         if (shifts[k].x_variance + shifts[k].y_variance < FOLLOWED_VARIANCE)
             expected = shifts[k];
     }

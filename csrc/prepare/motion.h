@@ -18,6 +18,6 @@ typedef struct {
  * runs:      [count], leading away from it, as the search in each starts from the one before.
  * measured:  [rows, cols], 0 where the values are only filled in.
  * shifts:    [count]. */
-tl_status tl_measure_motion(tl_context *ctx, tl_stack stack, size_t reference,
+tl_status tl_measure_motion(tl_context *ctx, const tl_reel *reel, tl_matrix32 reference,
                             const tl_frame_run *runs, size_t count, const float *measured,
                             tl_frame_shift *shifts);

@@ -15,20 +15,43 @@ enum {
 static const double TOLERANCE = 0.15, LEAST_SHARE = 0.9;
 static const double GOLDEN = 0.6180339887498949;
 
-/* The sizes of those that are not 0. largest: of the values that they lie between. */
-static size_t sample_changes(tl_stack stack, float *changes, float *largest) {
-    const size_t pixels = tl_stack_pixels(stack), all = (stack.frames - 1) * pixels;
-    const size_t samples = tl_size_min(SAMPLES, all);
-    size_t count = 0;
-    for (size_t k = 0; k < samples; k++) {
-        const size_t at = samples == all ? k : (size_t)(fmod((double)k * GOLDEN, 1) * (double)all);
-        const float before = stack.data[at], after = stack.data[at + pixels];
-        if (tl_is_reading(before) && tl_is_reading(after) && before != after) {
-            largest[count] = fmaxf(fabsf(before), fabsf(after));
-            changes[count++] = fabsf(after - before);
-        }
+typedef struct {
+    const tl_reel *reel;
+    size_t each;              /* samples at each stop */
+    float *changes, *largest; /* [stops, each]: 0 for no change; of the values on both sides */
+} sample_job;
+
+static void sample_step(void *argument, tl_stop stop) {
+    const sample_job *job = argument;
+    const tl_frame_list frames = tl_every_frame(job->reel);
+    const size_t pixels = tl_reel_pixels(job->reel);
+    const float *from = tl_reel_at(job->reel, frames, stop.place - (stop.place > 0));
+    const float *to = tl_reel_at(job->reel, frames, stop.place);
+    for (size_t k = stop.number * job->each; k < (stop.number + 1) * job->each; k++) {
+        const size_t at = job->each == pixels
+                              ? k % pixels
+                              : (size_t)(fmod((double)k * GOLDEN, 1) * (double)pixels);
+        const bool both = tl_is_reading(from[at]) && tl_is_reading(to[at]);
+        job->changes[k] = both ? fabsf(to[at] - from[at]) : 0;
+        job->largest[k] = fmaxf(fabsf(from[at]), fabsf(to[at]));
     }
-    return count;
+}
+
+/* The sizes of the changes that are not 0. changes, largest: [SAMPLES]. */
+static tl_status sample_changes(tl_context *ctx, const tl_reel *reel, float *changes,
+                                float *largest, size_t *count) {
+    const size_t pixels = tl_reel_pixels(reel);
+    const tl_pass pass = {reel, tl_every_frame(reel), .margin = 1,
+                          .stops = tl_size_max(TL_SAMPLED_STEPS, SAMPLES / pixels)};
+    const size_t each = tl_size_min(SAMPLES / tl_pass_stops(pass), pixels);
+    TL_TRY(tl_visit_frames(ctx, pass, sample_step, &(sample_job){reel, each, changes, largest}));
+    *count = 0;
+    for (size_t k = 0; k < tl_pass_stops(pass) * each; k++)
+        if (changes[k] > 0) {
+            largest[*count] = largest[k];
+            changes[(*count)++] = changes[k];
+        }
+    return TL_OK;
 }
 
 /* Values in float32 lie a little off their steps, so a small change is only a first guess. */
@@ -42,10 +65,11 @@ static double mean_near(const float *changes, size_t count, double guess) {
     return sum / near;
 }
 
-tl_status tl_find_quantum(tl_context *ctx, tl_stack stack, double *quantum) {
+tl_status tl_find_quantum(tl_context *ctx, const tl_reel *reel, double *quantum) {
     TL_SCRATCH(ctx, float, changes, SAMPLES);
     TL_SCRATCH(ctx, float, sizes, SAMPLES);
-    const size_t count = sample_changes(stack, changes, sizes);
+    size_t count;
+    TL_TRY(sample_changes(ctx, reel, changes, sizes, &count));
     *quantum = 0;
     if (count <= 2 * STRAYS)
         return TL_OK;

@@ -4,8 +4,7 @@
 
 #include <math.h>
 
-#include "base/array.h"
-#include "base/context.h"
+#include "base/reel.h"
 
 #define TL_LARGEST_READING 1e30F
 
@@ -13,11 +12,8 @@ static inline bool tl_is_reading(float value) {
     return fabsf(value) < TL_LARGEST_READING;
 }
 
-/* Some frames of a stack, by their indices. */
-typedef struct {
-    const size_t *index;
-    size_t count;
-} tl_frame_list;
+/* What holds for most steps from one frame to the next is judged from so many of them. */
+enum { TL_SAMPLED_STEPS = 64 };
 
 /* Of a frame's readings. With none, all are 0. */
 typedef struct {
@@ -30,7 +26,7 @@ typedef struct {
 
 /* bad_pixels: [rows, cols], added to each frame: 0, and NaN for the pixels to leave out.
  * levels: [frames]. */
-tl_status tl_frame_levels(tl_context *ctx, tl_stack stack, const float *bad_pixels, float ceiling,
+tl_status tl_frame_levels(tl_context *ctx, const tl_reel *reel, const float *bad_pixels, float ceiling,
                           tl_level *levels);
 
 /* Of each pixel's readings over time; every array is [rows, cols]. */
@@ -41,5 +37,5 @@ typedef struct {
 } tl_history;
 
 /* The arrays are in the arena. */
-tl_status tl_pixel_history(tl_context *ctx, tl_stack stack, tl_frame_list frames,
+tl_status tl_pixel_history(tl_context *ctx, const tl_reel *reel, tl_frame_list frames,
                            tl_history *history);

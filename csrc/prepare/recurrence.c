@@ -11,30 +11,32 @@ typedef struct {
 } slot;
 
 typedef struct {
-    tl_stack stack;
-    tl_frame_list frames;
     tl_recurrence found; /* its ages are checksums at first */
     slot *tables;        /* [threads, slots] */
     size_t slots;
 } recurrence_job;
 
-static void sum_probes(void *argument, size_t place, size_t worker) {
-    (void)worker;
-    const recurrence_job *job = argument;
-    const float *frame = tl_stack_frame(job->stack, job->frames.index[place]).data;
-    for (size_t probe = 0; probe < job->found.probes; probe++) {
+tl_status tl_recurrence_start(tl_context *ctx, size_t places, size_t pixels, tl_recurrence *found) {
+    const size_t probes = tl_size_min(pixels / TL_PROBE_PIXELS, TL_MOST_PROBES);
+    TL_SCRATCH(ctx, uint32_t, ages, tl_size_mul(places, probes));
+    *found = (tl_recurrence){places, probes, pixels / tl_size_max(probes, 1), ages};
+    return TL_OK;
+}
+
+void tl_recurrence_add(const tl_recurrence *found, size_t place, const float *frame) {
+    for (size_t probe = 0; probe < found->probes; probe++) {
         uint64_t words[TL_PROBE_PIXELS / 2], sum = 0;
-        memcpy(words, frame + probe * job->found.spacing, sizeof words);
+        memcpy(words, frame + probe * found->spacing, sizeof words);
         for (size_t k = 0; k < TL_PROBE_PIXELS / 2; k++) /* an odd factor mixes the bits upward */
             sum = (sum ^ sum >> 32 ^ words[k] ^ words[k] >> 47) * 0x9E3779B97F4A7C15U;
-        job->found.ages[place * job->found.probes + probe] = (uint32_t)(sum >> 32);
+        found->ages[place * found->probes + probe] = (uint32_t)(sum >> 32);
     }
 }
 
 static void follow_probe(void *argument, size_t probe, size_t worker) {
     const recurrence_job *job = argument;
     slot *table = memset(job->tables + worker * job->slots, 0, job->slots * sizeof *table);
-    for (size_t place = 0; place < job->frames.count; place++) {
+    for (size_t place = 0; place < job->found.places; place++) {
         uint32_t *entry = &job->found.ages[place * job->found.probes + probe];
         size_t at = *entry % job->slots;
         while (table[at].seen && table[at].checksum != *entry)
@@ -45,15 +47,8 @@ static void follow_probe(void *argument, size_t probe, size_t worker) {
     }
 }
 
-tl_status tl_find_recurrence(tl_context *ctx, tl_stack stack, tl_frame_list frames,
-                             tl_recurrence *found) {
-    const size_t pixels = tl_stack_pixels(stack);
-    const size_t probes = tl_size_min(pixels / TL_PROBE_PIXELS, TL_MOST_PROBES);
-    const size_t slots = 2 * frames.count + 1;
-    TL_SCRATCH(ctx, uint32_t, ages, tl_size_mul(frames.count, probes));
-    TL_SCRATCH(ctx, slot, tables, tl_size_mul(tl_size_min(ctx->threads, probes), slots));
-    *found = (tl_recurrence){probes, pixels / tl_size_max(probes, 1), ages};
-    recurrence_job job = {stack, frames, *found, tables, slots};
-    TL_TRY(tl_parallel(ctx, frames.count, sum_probes, &job));
-    return tl_parallel(ctx, probes, follow_probe, &job);
+tl_status tl_recurrence_finish(tl_context *ctx, const tl_recurrence *found) {
+    const size_t slots = 2 * found->places + 1;
+    TL_SCRATCH(ctx, slot, tables, tl_size_mul(ctx->threads, slots));
+    return tl_parallel(ctx, found->probes, follow_probe, &(recurrence_job){*found, tables, slots});
 }

@@ -9,12 +9,18 @@
 enum { TL_PROBE_PIXELS = 16, TL_MOST_PROBES = 1024 };
 
 typedef struct {
+    size_t places;
     size_t probes, spacing; /* probe k begins at pixel k x spacing */
-    /* [frames.count, probes]: how many places back in the list the probe last had the same
+    /* [places, probes]: how many places back in the list the probe last had the same
      * checksum, or 0. Rarely the values differ all the same. */
     uint32_t *ages;
 } tl_recurrence;
 
-/* The ages are in the arena. */
-tl_status tl_find_recurrence(tl_context *ctx, tl_stack stack, tl_frame_list frames,
-                             tl_recurrence *found);
+/* Makes room in the arena for so many frames of so many pixels. */
+tl_status tl_recurrence_start(tl_context *ctx, size_t places, size_t pixels, tl_recurrence *found);
+
+/* Takes in one frame. Safe on any thread. */
+void tl_recurrence_add(const tl_recurrence *found, size_t place, const float *frame);
+
+/* Works out the ages, once every frame is in. */
+tl_status tl_recurrence_finish(tl_context *ctx, const tl_recurrence *found);

@@ -3,26 +3,27 @@
  * values that are exactly equal, which neither heat nor motion can bring about. */
 #include "prepare/torn.h"
 
-#include "base/parallel.h"
 #include "base/size.h"
 #include "base/statistics.h"
 #include "prepare/recurrence.h"
 
 enum { SHORTEST_RUN = 16, WINDOW = 5 }; /* pixels; frames */
+enum { LIVELY_PART = 4 };               /* one in so many of a stale run's pixels is lively */
 /* Rounding makes steps in a smooth picture too: of a few quanta, or in the last digits of float32.
  */
 static const float FAR_QUANTA = 4, FAR_SHARE = 1e-4F;
 
 typedef struct {
-    tl_stack stack;
+    const tl_reel *reel;
     tl_frame_list frames;
     float quantum;
     tl_recurrence recurrence;
+    bool *lively; /* [frames.count, probes], of the recurrence's probes */
     tl_tear *torn;
 } tear_job;
 
 static const float *frame_at(const tear_job *job, size_t place) {
-    return tl_stack_frame(job->stack, job->frames.index[place]).data;
+    return tl_reel_at(job->reel, job->frames, place);
 }
 
 /* What a pixel reads in most of the frames round this one; -INFINITY stands for no reading. */
@@ -50,7 +51,7 @@ static float least_usual_value(const tear_job *job, size_t place, size_t first, 
     const float value = frame[first], far = FAR_QUANTA * job->quantum + FAR_SHARE * fabsf(value);
     if (!tl_is_reading(value))
         return -INFINITY;
-    const size_t pixels = tl_stack_pixels(job->stack);
+    const size_t pixels = tl_reel_pixels(job->reel);
     const size_t beside =
         first > 0 && (end == pixels || !(frame[end] > frame[first - 1])) ? first - 1 : end;
     const float step = frame[beside] - value;
@@ -71,16 +72,23 @@ static bool is_filler(const tear_job *job, size_t place, size_t first, size_t en
     return lost >= SHORTEST_RUN;
 }
 
-/* Whether a run that equals an earlier frame has detail, and changes at other times. */
-static bool is_lively(const tear_job *job, size_t place, const float *earlier, size_t first,
-                      size_t end) {
+/* How many pixels of a run have detail, and change at other times. */
+static size_t count_lively(const tear_job *job, size_t place, const float *earlier, size_t first,
+                           size_t end) {
     const float *frame = frame_at(job, place);
     const float *later = place + 1 < job->frames.count ? frame_at(job, place + 1) : earlier;
     size_t lively = 0;
     for (size_t i = first + 1; i < end; i++)
-        lively += tl_is_reading(frame[i]) && frame[i] != frame[i - 1] && frame[i] != earlier[i] &&
-                  frame[i] != later[i];
-    return lively >= SHORTEST_RUN && 4 * lively > end - first;
+        lively += tl_is_reading(frame[i]) & (frame[i] != frame[i - 1]) & (frame[i] != earlier[i]) &
+                  (frame[i] != later[i]);
+    return lively;
+}
+
+/* Whether a run could not equal an earlier frame by standing still. */
+static bool is_lively(const tear_job *job, size_t place, const float *earlier, size_t first,
+                      size_t end) {
+    const size_t lively = count_lively(job, place, earlier, first, end);
+    return lively >= SHORTEST_RUN && LIVELY_PART * lively > end - first;
 }
 
 static bool is_stale(const tear_job *job, size_t place, size_t first, size_t end) {
@@ -104,13 +112,13 @@ static pixel_run alike_round(const float *a, const float *b, size_t count, size_
 }
 
 static bool is_part(const tear_job *job, size_t length) {
-    return length >= SHORTEST_RUN && length < tl_stack_pixels(job->stack);
+    return length >= SHORTEST_RUN && length < tl_reel_pixels(job->reel);
 }
 
 /* Tries each long run in which the frame is like `other`, by probing a pixel in every so many. */
 static bool any_run(const tear_job *job, size_t place, const float *other, run_test *test) {
     const size_t extra = test == is_filler; /* which compares each pixel with the next */
-    const size_t count = tl_stack_pixels(job->stack) - extra;
+    const size_t count = tl_reel_pixels(job->reel) - extra;
     const float *frame = frame_at(job, place);
     for (size_t probe = 0; probe < count; probe += SHORTEST_RUN - extra) {
         if (!are_alike(frame[probe], other[probe]))
@@ -124,41 +132,62 @@ static bool any_run(const tear_job *job, size_t place, const float *other, run_t
     return false;
 }
 
-/* A receiver takes turns with many buffers, so a stale run may be of any age. */
-static bool holds_older_frame(const tear_job *job, size_t place) {
-    const tl_recurrence *found = &job->recurrence;
-    pixel_run run = {0, 0};
-    for (size_t probe = 0; probe < found->probes; probe++) {
-        const size_t age = found->ages[place * found->probes + probe],
-                     pixel = probe * found->spacing;
-        if (age < 2 || pixel < run.end)
-            continue;
-        run = alike_round(frame_at(job, place), frame_at(job, place - age),
-                          tl_stack_pixels(job->stack), pixel);
-        if (is_part(job, run.end - run.first) &&
-            is_lively(job, place, frame_at(job, place - 1), run.first, run.end))
-            return true;
-    }
-    return false;
-}
-
-static void search_frame(void *argument, size_t place, size_t worker) {
-    (void)worker;
+static void search_frame(void *argument, tl_stop stop) {
     const tear_job *job = argument;
-    const float *frame = frame_at(job, place);
-    job->torn[place] = TL_FRAME_WHOLE;
-    if (job->frames.count < 3)
-        return;
+    const size_t place = stop.place;
+    const float *frame = frame_at(job, place), *before = frame_at(job, place - (place > 0));
     if (any_run(job, place, frame + 1, is_filler))
         job->torn[place] = TL_FRAME_FILLED;
-    else if (place > 0 && (any_run(job, place, frame_at(job, place - 1), is_stale) ||
-                           holds_older_frame(job, place)))
+    else if (place > 0 && any_run(job, place, before, is_stale))
         job->torn[place] = TL_FRAME_STALE;
+    const tl_recurrence *found = &job->recurrence;
+    tl_recurrence_add(found, place, frame);
+    for (size_t probe = 0; probe < found->probes; probe++) {
+        const size_t first = probe * found->spacing;
+        job->lively[place * found->probes + probe] =
+            LIVELY_PART * count_lively(job, place, before, first, first + TL_PROBE_PIXELS) >=
+            TL_PROBE_PIXELS;
+    }
 }
 
-tl_status tl_find_torn(tl_context *ctx, tl_stack stack, tl_frame_list frames, float quantum,
+/* A receiver takes turns with many buffers, so a stale run may be of any age. Coarse values that
+ * stand still recur all the time, so an older frame is fetched only for a lively probe. */
+static tl_status compare_with_older(tl_context *ctx, const tear_job *job, size_t place) {
+    const tl_recurrence *found = &job->recurrence;
+    pixel_run run = {0, 0};
+    for (size_t probe = 0; probe < found->probes && job->torn[place] == TL_FRAME_WHOLE; probe++) {
+        const size_t entry = place * found->probes + probe, pixel = probe * found->spacing;
+        const size_t age = found->ages[entry];
+        if (age < 2 || pixel < run.end || !job->lively[entry])
+            continue;
+        const size_t needed[] = {
+            tl_listed(job->frames, place - age), tl_listed(job->frames, place - 1),
+            tl_listed(job->frames, place),
+            tl_listed(job->frames, tl_size_min(place + 1, job->frames.count - 1))};
+        const tl_frame_list list = {needed, sizeof needed / sizeof *needed};
+        TL_TRY(tl_reel_load(ctx, job->reel, list, 0, list.count));
+        run = alike_round(frame_at(job, place), frame_at(job, place - age),
+                          tl_reel_pixels(job->reel), pixel);
+        if (is_part(job, run.end - run.first) &&
+            is_lively(job, place, frame_at(job, place - 1), run.first, run.end))
+            job->torn[place] = TL_FRAME_STALE;
+    }
+    return tl_poll(ctx);
+}
+
+tl_status tl_find_torn(tl_context *ctx, const tl_reel *reel, tl_frame_list frames, float quantum,
                        tl_tear *torn) {
-    tear_job job = {.stack = stack, .frames = frames, .quantum = quantum, .torn = torn};
-    TL_TRY(tl_find_recurrence(ctx, stack, frames, &job.recurrence));
-    return tl_parallel(ctx, frames.count, search_frame, &job);
+    for (size_t place = 0; place < frames.count; place++)
+        torn[place] = TL_FRAME_WHOLE;
+    if (frames.count < 3)
+        return TL_OK;
+    tear_job job = {.reel = reel, .frames = frames, .quantum = quantum, .torn = torn};
+    TL_TRY(tl_recurrence_start(ctx, frames.count, tl_reel_pixels(reel), &job.recurrence));
+    TL_SCRATCH(ctx, bool, lively, tl_size_mul(frames.count, job.recurrence.probes));
+    job.lively = lively;
+    TL_TRY(tl_visit_frames(ctx, (tl_pass){reel, frames, .margin = WINDOW - 1}, search_frame, &job));
+    TL_TRY(tl_recurrence_finish(ctx, &job.recurrence));
+    for (size_t place = 0; place < frames.count; place++)
+        TL_TRY(compare_with_older(ctx, &job, place));
+    return TL_OK;
 }

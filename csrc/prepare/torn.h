@@ -11,5 +11,5 @@ typedef enum {
 
 /* Judges the listed frames by each other. quantum: as from tl_find_quantum. torn: [frames.count].
  */
-tl_status tl_find_torn(tl_context *ctx, tl_stack stack, tl_frame_list frames, float quantum,
+tl_status tl_find_torn(tl_context *ctx, const tl_reel *reel, tl_frame_list frames, float quantum,
                        tl_tear *torn);

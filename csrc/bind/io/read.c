@@ -13,6 +13,16 @@
 
 enum { FILES = 1, OPTIONS = 2 };
 
+#define OPEN_FILE_TYPE "tl.OpenFile"
+
+/* A described file that outlives a call, in an arena of its own. */
+typedef struct {
+    tl_context context;
+    tl_read_options options;
+    tl_source source;
+    bool is_open;
+} open_file;
+
 static double optional_number(lua_State *L, const char *key, double fallback) {
     return tl_has_field(L, OPTIONS, key) ? tl_field_number(L, OPTIONS, key, -DBL_MAX, DBL_MAX)
                                          : fallback;
@@ -81,7 +91,7 @@ static tl_read_options check_options(lua_State *L) {
     return options;
 }
 
-/* Reads a list of { path, first, count }. `first` and `count` are read only if `taken` is not NULL,
+/* Reads a list of { path, first, count, open }. All but the path are read only if `taken` is not NULL,
  * and *taken then gets the sum of the counts. */
 static tl_part *check_parts(lua_State *L, size_t *count, size_t *taken) {
     luaL_checktype(L, FILES, LUA_TTABLE);
@@ -99,6 +109,10 @@ static tl_part *check_parts(lua_State *L, size_t *count, size_t *taken) {
             parts[i].selection.first = tl_field_size(L, paths + 1, "first", 1, SIZE_MAX) - 1;
             parts[i].selection.count = tl_field_size(L, paths + 1, "count", 1, SIZE_MAX);
             *taken = tl_size_add(*taken, parts[i].selection.count);
+            lua_getfield(L, paths + 1, "open");
+            const open_file *kept = luaL_testudata(L, -1, OPEN_FILE_TYPE);
+            parts[i].open = kept && kept->is_open ? &kept->source : NULL;
+            lua_rawseti(L, paths, -(lua_Integer)i - 1);
         }
         lua_pop(L, 1);
     }
@@ -144,6 +158,8 @@ static void set_description(lua_State *L, const tl_description *found) {
         set_sizes(L, "assumed_axes", found->assumed_axes, 3);
     if (found->lamp)
         set_numbers(L, "lamp", found->lamp, found->frames);
+    lua_pushboolean(L, found->sequential);
+    lua_setfield(L, -2, "sequential");
     set_text(L, "dtype", found->dtype == TL_FLOAT32 ? "float32" : "float64");
     set_text(L, "unit", found->unit);
     set_text(L, "metadata", found->metadata);
@@ -206,9 +222,19 @@ static void push_losses(lua_State *L, const tl_losses *losses, size_t count) {
     lua_setfield(L, -2, "rounded");
 }
 
-/* (files, options, window, dtype, progress) -> frames, stamps, losses */
+/* The argument is the type of a new tensor, or a stack to be filled. Leaves that on top. */
+static tl_tensor push_target(lua_State *L, int index, tl_shape shape) {
+    if (lua_isstring(L, index))
+        return tl_push_tensor(L, tl_check_dtype(L, index), shape);
+    tl_check_has_shape(L, index, "the frames", shape);
+    float *data = tl_check_stack_in_place(L, index, "the frames").data;
+    lua_pushvalue(L, index);
+    return tl_tensor_dense(data, TL_FLOAT32, shape);
+}
+
+/* (files, options, window, target, progress) -> frames, stamps, losses */
 static int read_files(lua_State *L) {
-    enum { WINDOW = 3, DTYPE, PROGRESS };
+    enum { WINDOW = 3, TARGET, PROGRESS };
     lua_settop(L, PROGRESS);
     const tl_read_options options = check_options(L);
     tl_selection common = {.step = tl_field_size(L, WINDOW, "step", 1, SIZE_MAX),
@@ -217,12 +243,13 @@ static int read_files(lua_State *L) {
                            .rows = tl_field_size(L, WINDOW, "height", 1, SIZE_MAX),
                            .cols = tl_field_size(L, WINDOW, "width", 1, SIZE_MAX),
                            .scale = optional_number(L, "scale", 1),
-                           .offset = optional_number(L, "offset", 0),
-                           .dtype = tl_check_dtype(L, DTYPE)};
+                           .offset = optional_number(L, "offset", 0)};
     size_t count, frames = 0;
     tl_part *parts = check_parts(L, &count, &frames);
     tl_losses *losses = tl_push_storage(L, tl_size_mul(count, sizeof *losses));
-    common.data = tl_push_tensor(L, common.dtype, TL_SHAPE(frames, common.rows, common.cols)).data;
+    const tl_tensor target = push_target(L, TARGET, TL_SHAPE(frames, common.rows, common.cols));
+    common.data = target.data;
+    common.dtype = target.dtype;
     common.stamps = tl_push_vector(L, frames);
     for (size_t frame = 0; frame < frames; frame++)
         common.stamps[frame] = NAN;
@@ -240,8 +267,47 @@ static int read_files(lua_State *L) {
     return 3;
 }
 
+static int close_file(lua_State *L) {
+    open_file *kept = luaL_checkudata(L, 1, OPEN_FILE_TYPE);
+    kept->is_open = false;
+    tl_release(&kept->context, NULL);
+    return 0;
+}
+
+/* A format that is read in a child process is not kept open, since the child has a limit on time. */
+static tl_status describe_kept(tl_context *ctx, const char *path, open_file *kept) {
+    tl_context *own = &kept->context;
+    own->interrupt = ctx->interrupt;
+    tl_status status = tl_source_open(own, path, &kept->options, &kept->source);
+    if (status == TL_OK && !kept->source.format->one_at_a_time) {
+        status = tl_source_describe(own, &kept->options, &kept->source);
+        kept->is_open = status == TL_OK;
+    }
+    return status == TL_FAILED ? TL_FAIL(ctx, "%s: %s", path, own->message) : status;
+}
+
+/* (path, options) -> what a part of read_files may have as `open` */
+static int keep_open(lua_State *L) {
+    const char *path = luaL_checkstring(L, 1);
+    const tl_read_options options = check_options(L);
+    open_file *kept = lua_newuserdatauv(L, sizeof *kept, 1);
+    *kept = (open_file){.options = options};
+    tl_context_init(&kept->context);
+    luaL_setmetatable(L, OPEN_FILE_TYPE);
+    lua_pushvalue(L, 1);
+    lua_setiuservalue(L, -2, 1);
+    TL_CALL(L, TL_NO_PROGRESS, describe_kept(ctx, path, kept));
+    return 1;
+}
+
 TL_TOPIC(L) {
+    luaL_newmetatable(L, OPEN_FILE_TYPE);
+    lua_pushcfunction(L, close_file);
+    lua_setfield(L, -2, "__gc");
+    lua_pushboolean(L, false);
+    lua_setfield(L, -2, "__metatable");
+    lua_pop(L, 1);
     static const luaL_Reg functions[] = {
-        {"describe_files", describe_files}, {"read_files", read_files}, {NULL, NULL}};
+        {"describe_files", describe_files}, {"open_file", keep_open}, {"read_files", read_files}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

@@ -5,6 +5,7 @@
 #include "bind/arguments.h"
 #include "bind/call.h"
 #include "bind/numerics/scaled.h"
+#include "bind/reel.h"
 #include "bind/storage.h"
 #include "bind/topic.h"
 #include "image/blur.h"
@@ -14,47 +15,44 @@
 #include "model/spreading.h"
 
 typedef struct {
-    size_t label, frames;
+    size_t frames;
+    const tl_regions *defects;
     tl_defect_curves curves;
 } labelled_curves;
 
 static int store_curves(lua_State *L) {
     const labelled_curves *found = lua_touserdata(L, 1);
-    lua_newtable(L);
-    tl_set_size(L, "label", found->label);
-    tl_set_number(L, "radius", found->curves.radius);
-    tl_set_vector(L, "core", found->curves.core, found->frames);
-    tl_set_size(L, "core_px", found->curves.core_pixels);
-    if (found->curves.has_ring)
-        tl_set_vector(L, "ring", found->curves.ring, found->frames);
-    lua_rawseti(L, 2, (lua_Integer)lua_rawlen(L, 2) + 1);
+    for (size_t index = 0; index < found->defects->count; index++) {
+        const tl_mean_curve core = found->curves.cores[index], ring = found->curves.rings[index];
+        lua_newtable(L);
+        tl_set_size(L, "label", found->defects->items[index].label);
+        tl_set_number(L, "radius", found->curves.radii[index]);
+        tl_set_vector(L, "core", core.means, found->frames);
+        tl_set_size(L, "core_px", core.count);
+        if (ring.count > 0)
+            tl_set_vector(L, "ring", ring.means, found->frames);
+        lua_rawseti(L, 2, (lua_Integer)index + 1);
+    }
     return 0;
 }
 
-static tl_status list_curves(tl_context *ctx, tl_call *call, tl_defect_map map, int list) {
-    const tl_stack frames = map.frames;
+static tl_status list_curves(tl_context *ctx, tl_call *call, const tl_reel *reel, tl_defect_map map,
+                             int list) {
+    labelled_curves found = {.frames = reel->frames, .defects = &map.defects};
     TL_TRY(tl_labelled_regions(ctx, map.labels, &map.defects));
-    TL_SCRATCH(ctx, double, room, 2 * frames.frames);
-    for (size_t index = 0; index < map.defects.count; index++) {
-        labelled_curves found = {map.defects.items[index].label,
-                                 frames.frames,
-                                 {.core = room, .ring = room + frames.frames}};
-        TL_TRY(tl_find_defect_curves(ctx, &map, index, &found.curves));
-        TL_TRY(tl_call_back(call, store_curves, &found, list));
-    }
-    return TL_OK;
+    TL_TRY(tl_find_defect_curves(ctx, reel, &map, &found.curves));
+    return tl_call_back(call, store_curves, &found, list);
 }
 
 static int defect_curves(lua_State *L) {
-    const tl_stack frames = tl_check_stack(L, 1, "the frames");
-    tl_check_overlay(L, 2, "the labels", frames);
+    const tl_reel reel = tl_check_reel(L, 1, "the frames");
+    tl_check_reel_image(L, 2, "the labels", &reel);
     const tl_defect_map map = {
-        .frames = frames,
         .labels = tl_check_matrix32(L, 2, "the labels"),
-        .strength = lua_isnoneornil(L, 3) ? NULL : tl_check_overlay(L, 3, "the strength", frames)};
+        .strength = lua_isnoneornil(L, 3) ? NULL : tl_check_reel_image(L, 3, "the strength", &reel)};
     lua_newtable(L);
     const int list = lua_gettop(L);
-    TL_CALL(L, TL_NO_PROGRESS, list_curves(ctx, &call, map, list));
+    TL_CALL(L, TL_NO_PROGRESS, list_curves(ctx, &call, &reel, map, list));
     return 1;
 }
 

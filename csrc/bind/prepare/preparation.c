@@ -5,6 +5,7 @@
 #include "base/size.h"
 #include "bind/arguments.h"
 #include "bind/call.h"
+#include "bind/reel.h"
 #include "bind/storage.h"
 #include "bind/topic.h"
 #include "prepare/binning.h"
@@ -15,25 +16,6 @@
 #include "prepare/torn.h"
 
 enum { MOST_LISTED_FAULTS = 1000 };
-
-/* From a list of frame numbers, whose place on the stack the storage takes. */
-static tl_frame_list check_frame_list(lua_State *L, int index, tl_stack stack) {
-    luaL_checktype(L, index, LUA_TTABLE);
-    const size_t count = lua_rawlen(L, index);
-    size_t *frames = tl_push_storage(L, tl_size_mul(count, sizeof *frames));
-    for (size_t k = 0; k < count; k++) {
-        lua_rawgeti(L, index, (lua_Integer)k + 1);
-        frames[k] = tl_check_size(L, -1, "a frame number", 1, stack.frames) - 1;
-        lua_pop(L, 1);
-    }
-    lua_replace(L, index);
-    return (tl_frame_list){frames, count};
-}
-
-static const float *check_image(lua_State *L, int index, const char *name, tl_stack stack) {
-    tl_check_has_shape(L, index, name, TL_SHAPE(stack.rows, stack.cols));
-    return tl_check_matrix32(L, index, name).data;
-}
 
 static void push_level(lua_State *L, const tl_level *level) {
     lua_createtable(L, 0, 8);
@@ -48,16 +30,16 @@ static void push_level(lua_State *L, const tl_level *level) {
 }
 
 static int frame_levels(lua_State *L) {
-    const tl_stack stack = tl_check_stack(L, 1, "the frames");
-    const float *bad_pixels = check_image(L, 2, "the bad pixels", stack);
+    const tl_reel reel = tl_check_reel(L, 1, "the frames");
+    const float *bad_pixels = tl_check_reel_image(L, 2, "the bad pixels", &reel);
     const float ceiling =
         lua_isnoneornil(L, 3)
             ? INFINITY
             : (float)tl_check_number(L, 3, "saturation", -TL_LARGEST_READING, TL_LARGEST_READING);
-    tl_level *levels = tl_push_storage(L, tl_size_mul(stack.frames, sizeof *levels));
-    TL_CALL(L, TL_NO_PROGRESS, tl_frame_levels(ctx, stack, bad_pixels, ceiling, levels));
+    tl_level *levels = tl_push_storage(L, tl_size_mul(reel.frames, sizeof *levels));
+    TL_CALL(L, TL_NO_PROGRESS, tl_frame_levels(ctx, &reel, bad_pixels, ceiling, levels));
     lua_newtable(L);
-    for (size_t frame = 0; frame < stack.frames; frame++) {
+    for (size_t frame = 0; frame < reel.frames; frame++) {
         push_level(L, &levels[frame]);
         lua_rawseti(L, -2, (lua_Integer)frame + 1);
     }
@@ -76,15 +58,15 @@ static void push_fault_counts(lua_State *L, const tl_pixel_fault *faults, size_t
         tl_set_size(L, FAULT_NAMES[fault], counts[fault]);
 }
 
-static void push_fault_list(lua_State *L, const tl_pixel_fault *faults, tl_stack stack) {
+static void push_fault_list(lua_State *L, const tl_pixel_fault *faults, const tl_reel *reel) {
     lua_newtable(L);
     lua_Integer listed = 0;
-    for (size_t i = 0; i < tl_stack_pixels(stack) && listed < MOST_LISTED_FAULTS; i++) {
+    for (size_t i = 0; i < tl_reel_pixels(reel) && listed < MOST_LISTED_FAULTS; i++) {
         if (faults[i] == TL_PIXEL_GOOD)
             continue;
         lua_newtable(L);
-        tl_set_size(L, "x", i % stack.cols + 1);
-        tl_set_size(L, "y", i / stack.cols + 1);
+        tl_set_size(L, "x", i % reel->cols + 1);
+        tl_set_size(L, "y", i / reel->cols + 1);
         lua_pushstring(L, FAULT_NAMES[faults[i]]);
         lua_setfield(L, -2, "fault");
         lua_rawseti(L, -2, ++listed);
@@ -92,36 +74,36 @@ static void push_fault_list(lua_State *L, const tl_pixel_fault *faults, tl_stack
 }
 
 static int pixel_faults(lua_State *L) {
-    const tl_stack stack = tl_check_stack(L, 1, "the frames");
-    const tl_frame_list frames = check_frame_list(L, 2, stack);
-    const size_t pixels = tl_stack_pixels(stack);
+    const tl_reel reel = tl_check_reel(L, 1, "the frames");
+    const tl_frame_list frames = tl_check_frame_list(L, 2, &reel);
+    const size_t pixels = tl_reel_pixels(&reel);
     tl_pixel_fault *faults = tl_push_storage(L, tl_size_mul(pixels, sizeof *faults));
-    TL_CALL(L, TL_NO_PROGRESS, tl_find_faults(ctx, stack, frames, faults));
-    float *bad_pixels = tl_push_matrix32(L, stack.rows, stack.cols).data;
+    TL_CALL(L, TL_NO_PROGRESS, tl_find_faults(ctx, &reel, frames, faults));
+    float *bad_pixels = tl_push_matrix32(L, reel.rows, reel.cols).data;
     for (size_t i = 0; i < pixels; i++)
         bad_pixels[i] = faults[i] > TL_PIXEL_MISSING ? NAN : 0;
     push_fault_counts(L, faults, pixels);
-    push_fault_list(L, faults, stack);
-    float *counters = tl_push_matrix32(L, stack.rows, stack.cols).data;
+    push_fault_list(L, faults, &reel);
+    float *counters = tl_push_matrix32(L, reel.rows, reel.cols).data;
     for (size_t i = 0; i < pixels; i++)
         counters[i] = faults[i] == TL_PIXEL_COUNTER ? 1 : 0;
     return 4;
 }
 
 static int find_quantum(lua_State *L) {
-    const tl_stack stack = tl_check_stack(L, 1, "the frames");
+    const tl_reel reel = tl_check_reel(L, 1, "the frames");
     double quantum;
-    TL_CALL(L, TL_NO_PROGRESS, tl_find_quantum(ctx, stack, &quantum));
+    TL_CALL(L, TL_NO_PROGRESS, tl_find_quantum(ctx, &reel, &quantum));
     lua_pushnumber(L, quantum);
     return 1;
 }
 
 static int torn_frames(lua_State *L) {
-    const tl_stack stack = tl_check_stack(L, 1, "the frames");
-    const tl_frame_list frames = check_frame_list(L, 2, stack);
+    const tl_reel reel = tl_check_reel(L, 1, "the frames");
+    const tl_frame_list frames = tl_check_frame_list(L, 2, &reel);
     const float quantum = (float)tl_check_number(L, 3, "the quantum", 0, FLT_MAX);
     tl_tear *torn = tl_push_storage(L, frames.count * sizeof *torn);
-    TL_CALL(L, TL_NO_PROGRESS, tl_find_torn(ctx, stack, frames, quantum, torn));
+    TL_CALL(L, TL_NO_PROGRESS, tl_find_torn(ctx, &reel, frames, quantum, torn));
     for (tl_tear tear = TL_FRAME_FILLED; tear <= TL_FRAME_STALE; tear++) {
         lua_newtable(L);
         lua_Integer listed = 0;
@@ -135,11 +117,12 @@ static int torn_frames(lua_State *L) {
 }
 
 static int measure_motion(lua_State *L) {
-    const tl_stack stack = tl_check_stack(L, 1, "the frames");
-    const size_t reference = tl_check_size(L, 2, "the reference", 1, stack.frames) - 1;
-    const tl_frame_list frames = check_frame_list(L, 3, stack),
-                        lasts = check_frame_list(L, 4, stack);
-    const float *measured = check_image(L, 5, "measured", stack);
+    const tl_reel reel = tl_check_reel(L, 1, "the frames");
+    tl_check_reel_image(L, 2, "the reference", &reel);
+    const tl_matrix32 reference = tl_check_matrix32(L, 2, "the reference");
+    const tl_frame_list frames = tl_check_frame_list(L, 3, &reel),
+                        lasts = tl_check_frame_list(L, 4, &reel);
+    const float *measured = tl_check_reel_image(L, 5, "measured", &reel);
     tl_frame_run *runs = tl_push_storage(L, tl_size_mul(frames.count, sizeof *runs));
     for (size_t k = 0; k < frames.count; k++) {
         if (k >= lasts.count || lasts.index[k] < frames.index[k])
@@ -148,22 +131,33 @@ static int measure_motion(lua_State *L) {
     }
     const tl_matrix out = tl_push_matrix(L, frames.count, sizeof(tl_frame_shift) / sizeof(double));
     TL_CALL(L, TL_NO_PROGRESS,
-            tl_measure_motion(ctx, stack, reference, runs, frames.count, measured,
+            tl_measure_motion(ctx, &reel, reference, runs, frames.count, measured,
                               (tl_frame_shift *)out.data));
     return 1;
 }
 
+static int cold_picture(lua_State *L) {
+    const tl_reel reel = tl_check_reel(L, 1, "the frames");
+    const tl_frame_list cold = tl_check_frame_list(L, 2, &reel);
+    float *mean = tl_push_matrix32(L, reel.rows, reel.cols).data;
+    TL_CALL(L, TL_NO_PROGRESS, tl_cold_picture(ctx, &reel, cold, mean));
+    return 1;
+}
+
+static int wide_holes(lua_State *L) {
+    const tl_reel reel = tl_check_reel(L, 1, "the frames");
+    const tl_frame_list frames = tl_check_frame_list(L, 2, &reel);
+    const float *offset = tl_check_reel_image(L, 3, "the offset", &reel);
+    float *wide = tl_push_matrix32(L, reel.rows, reel.cols).data;
+    TL_CALL(L, TL_NO_PROGRESS, tl_find_wide_holes(ctx, &reel, frames, offset, wide));
+    return 1;
+}
+
 static int repair_frames(lua_State *L) {
-    const tl_stack stack = tl_check_stack(L, 1, "the frames");
-    const tl_frame_list kept = check_frame_list(L, 2, stack), cold = check_frame_list(L, 3, stack);
-    const float *bad_pixels = check_image(L, 4, "the bad pixels", stack);
-    const tl_shape shape = TL_SHAPE(kept.count, stack.rows, stack.cols);
-    const tl_stack out = {tl_push_unfilled(L, TL_FLOAT32, shape).data, kept.count, stack.rows,
-                          stack.cols};
-    float *unmeasured = tl_push_matrix32(L, stack.rows, stack.cols).data;
-    TL_CALL(L, TL_NO_PROGRESS,
-            tl_repair_frames(ctx, stack, kept, cold, bad_pixels, out, unmeasured));
-    return 2;
+    const tl_stack frames = tl_check_stack_in_place(L, 1, "the frames");
+    const float *offset = tl_check_overlay(L, 2, "the offset", frames);
+    TL_CALL(L, TL_NO_PROGRESS, tl_repair_frames(ctx, frames, offset));
+    return 0;
 }
 
 static int bin_frames(lua_State *L) {
@@ -190,7 +184,7 @@ TL_TOPIC(L) {
                                          {"find_quantum", find_quantum},
                                          {"torn_frames", torn_frames},
                                          {"measure_motion", measure_motion},
-                                         {"repair_frames", repair_frames},
+                                         {"cold_picture", cold_picture}, {"wide_holes", wide_holes}, {"repair_frames", repair_frames},
                                          {"bin_frames", bin_frames},
                                          {"bin_labels", bin_labels},
                                          {NULL, NULL}};

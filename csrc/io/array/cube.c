@@ -133,6 +133,7 @@ tl_status tl_describe_cube(tl_context *ctx, const tl_variable *variable, size_t 
     description->frames = cube->extent[cube->place[TL_FRAMES]];
     description->rows = cube->extent[cube->place[TL_ROWS]];
     description->cols = cube->extent[cube->place[TL_COLS]];
+    description->sequential |= cube->place[TL_FRAMES] != 0;
     description->dtype = tl_sample_fits_float32(variable->type) ? TL_FLOAT32 : TL_FLOAT64;
     return TL_OK;
 }

@@ -154,6 +154,7 @@ static tl_status describe(tl_context *ctx, const tl_file *file, const tl_read_op
     npz->container = (tl_container){.variables = npz->variables.items,
                                     .count = npz->variables.count,
                                     .source = {read_planes, npz}};
+    description->sequential = true;
     description->state = &npz->container;
     return tl_container_describe(ctx, file, &npz->container, options, description);
 }

@@ -38,6 +38,7 @@ static tl_status check_thoroughly(tl_context *ctx, const tl_file *file) {
 static tl_status describe(tl_context *ctx, const tl_file *file, const tl_read_options *options,
                           tl_description *description) {
     TL_TRY(check_variables(ctx, file, false));
+    description->sequential = version_of(file) == VERSION_5;
     return tl_remote_describe(ctx, file, tl_mat_open, options, description);
 }
 

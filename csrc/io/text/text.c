@@ -176,6 +176,7 @@ static tl_status describe(tl_context *ctx, const tl_file *file, const tl_read_op
     description->cols = flat ? options->frame_cols : layout->cols;
     description->dtype = TL_FLOAT64;
     description->start = header.stamp;
+    description->sequential = true;
     description->state = layout;
     memcpy(description->unit, header.unit, sizeof header.unit);
     tl_release(ctx, mark);

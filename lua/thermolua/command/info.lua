@@ -14,7 +14,9 @@ return {
   options = { { "format", types.choice("txt", "json"), "of standard output", default = "txt" } },
   passes = { recording.PREPARING, recording.FLAGS },
   run = function(given)
-    local health = recording.read(given):check(flags.pick(recording.PREPARING[2], given))
+    local health = recording.streamed(given, function(seq)
+      return seq:check(flags.pick(recording.PREPARING[2], given))
+    end)
     if given.format == "json" then
       console.write(json.document(FORMAT, health))
     else

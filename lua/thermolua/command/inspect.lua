@@ -20,7 +20,7 @@ local function inspect(given)
   for name, value in pairs(flags.pick(DETECT, given)) do
     passed[name] = value
   end
-  local paths, seq = inputs.take_paths(passed), recording.read(given)
+  local paths, seq = inputs.take_paths(passed), recording.streamed(given, function(s) return s end)
   recording.add_inputs(paths, seq, given, passed)
   passed.labels = recording.labels(given, seq)
   passed.metadata = flags.pick(RECORDED, given)

@@ -4,6 +4,7 @@ local files = require "thermolua.util.files"
 local flags = require "thermolua.command.flags"
 local inputs = require "thermolua.experiment.inputs"
 local options = require "thermolua.api.options"
+local reading = require "thermolua.io.read"
 local results = require "thermolua.util.results"
 local tl = require "thermolua"
 local types = require "thermolua.api.types"
@@ -46,6 +47,17 @@ function recording.read(given)
   local paths = given.recording
   local seq = tl.read(#paths == 1 and paths[1] or paths, flags.pick(recording.FLAGS[2], given))
   return seq, results.fingerprint(seq.frames)
+end
+
+---Does some work on the recording, which is read a batch at a time if it is too large to hold.
+---@generic T
+---@param given table<string, any>
+---@param work fun(seq: tl.Sequence): T, ...
+---@return T, ...
+function recording.streamed(given, work)
+  protect_inputs(given)
+  local paths, how = given.recording, flags.pick(recording.FLAGS[2], given)
+  return reading.streamed(#paths == 1 and paths[1] or paths, how, work)
 end
 
 ---The options of seq:prepare among the flags.

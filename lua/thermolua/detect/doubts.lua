@@ -4,6 +4,7 @@ local errors = require "thermolua.api.errors"
 local margins = require "thermolua.model.margins"
 local nominal = require "thermolua.detect.nominal"
 local pixels = require "thermolua.image.pixels"
+local reels = require "thermolua.sequence.reel"
 local text = require "thermolua.util.text"
 local units = require "thermolua.model.units"
 local walls = require "thermolua.model.walls"
@@ -21,8 +22,20 @@ local LEAST_SHARE = 0.5
 -- In frames of noise alone, distant ones differ by less than this many times as much as neighbours.
 local LEAST_CHANGE = 1.2
 
+---@param frames tl.Frames
+---@return boolean
+local function ever_changes(frames)
+  local first = frames[1]
+  for batch in reels.batches(frames) do
+    if batch:max(1):ne(first):any() or batch:min(1):ne(first):any() then
+      return true
+    end
+  end
+  return false
+end
+
 ---Whether the frames differ by no more than noise. Raises if they do not differ at all.
----@param frames tl.Tensor
+---@param frames tl.Frames
 ---@return boolean
 function doubts.is_still(frames)
   local function change(first, second)
@@ -30,7 +43,7 @@ function doubts.is_still(frames)
     return (difference:select(difference:isfinite()) ^ 2):mean()
   end
   local count = #frames
-  if (frames:max(1) - frames:min(1)):max() == 0 then
+  if not ever_changes(frames) then
     errors.raise "expected frames in which the part warms or cools, but no pixel ever changes"
   end
   local widest = math.max(change(1, count), change(1, count // 2), change(count // 3 + 1, count))
@@ -38,7 +51,7 @@ function doubts.is_still(frames)
 end
 
 ---Without the model nothing says how deep the images see, nor which state is the sound one.
----@param frames? tl.Tensor nil where a method's images were searched
+---@param frames? tl.Frames nil where a method's images were searched
 ---@param reason? string why the model was not used
 ---@return string
 function doubts.without_model(frames, reason)

@@ -6,7 +6,6 @@ local errors = require "thermolua.api.errors"
 local margins = require "thermolua.model.margins"
 local noise = require "thermolua.image.noise"
 local pixels = require "thermolua.image.pixels"
-local spans = require "thermolua.model.spans"
 local structure = require "thermolua.detect.structure"
 
 local empirical = {}
@@ -32,7 +31,7 @@ local function at_most(stack, most)
     local last = math.floor(#stack * (span / math.min(most, #stack)) ^ SPAN_GROWTH + 0.5)
     ends[span] = math.max((ends[span - 1] or 0) + 1, last)
   end
-  return spans.means(stack, ends)
+  return core.span_means(stack, ends)
 end
 
 ---@param stack tl.Tensor

@@ -14,6 +14,7 @@ local options = require "thermolua.api.options"
 local pixels = require "thermolua.image.pixels"
 local record = require "thermolua.util.record"
 local recording = require "thermolua.sequence.recording"
+local reels = require "thermolua.sequence.reel"
 local search = require "thermolua.detect.search"
 local shots = require "thermolua.model.shot"
 local types = require "thermolua.api.types"
@@ -47,7 +48,7 @@ end
 ---@return table<integer, tl.Depth> depths
 ---@return string[] doubts
 local function search_recording(seq, given)
-  local frames = types.check(types.stack, seq.frames, "the frames")
+  local frames = types.check(reels.TYPE, seq.frames, "the frames")
   local mask = checked_mask(frames, given)
   nominal.check(given, frames)
   given.reference = given.reference and recording.prepared(given.reference, given)

@@ -5,6 +5,7 @@ local files = require "thermolua.util.files"
 local images = require "thermolua.image.stacks"
 local options = require "thermolua.api.options"
 local plan = require "thermolua.prepare.plan"
+local reading = require "thermolua.io.read"
 local tl = require("thermolua.api").public
 local types = require "thermolua.api.types"
 
@@ -20,7 +21,7 @@ local RECORDING_FILE = types.where("a recording's file or folder", "string", fun
 end, tostring)
 
 ---How the recording was read and prepared, for its reference to follow.
----@alias tl.Treatment { reading: table<string, any>, preparing?: table<string, any> }
+---@alias tl.Treatment { reading: table<string, any>, preparing?: table<string, any>, streamed?: boolean }
 
 ---@param image tl.Tensor
 ---@param seq tl.Sequence
@@ -105,7 +106,7 @@ end
 ---@param how tl.Treatment
 ---@return tl.Sequence
 local function read_reference(path, seq, how)
-  local twin = tl.read(path, how.reading)
+  local twin = (how.streamed and reading.open or tl.read)(path, how.reading)
   check_size(twin.frames[1], seq, path)
   return how.preparing and plan.prepare_alike(twin, how.preparing) or twin
 end

@@ -23,7 +23,7 @@ local function spread(count, length)
   return places
 end
 
----@param frames tl.Tensor
+---@param frames tl.Frames
 ---@param count integer
 ---@return tl.Tensor? sample [count, count, count]; nil if nothing in it is finite
 local function sample_of(frames, count)
@@ -84,7 +84,7 @@ local function is_straight(curve, length)
   return (curve - chord):abs():max() <= BENT_SHARE * (curve:max() - curve:min())
 end
 
----@param frames tl.Tensor
+---@param frames tl.Frames
 ---@return integer? axis of these frames along which time seems to run; nil if nothing shows it
 local function axis_of_time(frames)
   local count = math.min(MOST_SAMPLES, table.unpack(frames:shape()))
@@ -115,7 +115,7 @@ local function axis_too_short(file)
 end
 
 ---Raises if the frames of an array seem to have been cut across the wrong axis.
----@param frames tl.Tensor as they were read
+---@param frames tl.Frames as they were read
 ---@param file tl.SourceFile
 function axes.check(frames, file)
   local assumed = file.assumed_axes

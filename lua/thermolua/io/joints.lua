@@ -2,11 +2,12 @@
 -- must not be: the part would seem to be heated twice, and one place to turn into another.
 local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
+local reels = require "thermolua.sequence.reel"
 local tl = require("thermolua.api").public
 
 local joints = {}
 
-local SAMPLED_ROWS = 8
+local SAMPLED_ROWS, SAMPLED_COLS = 8, 128
 
 -- A heating raises the mean by at least this many of its usual steps from frame to frame, and a
 -- second shot's is at least this share of the first one's.
@@ -47,18 +48,33 @@ local function starts_anew(sample, last)
   return climb ~= nil and (is_cut or steps:slice(1, last, #steps):max() > climb / 2)
 end
 
+---@param frames tl.Frames
+---@return tl.Tensor sample [frames, pixels], of pixels on a grid
+local function sample_of(frames)
+  local _, rows, cols = table.unpack(frames:shape())
+  local function spread(count, length)
+    return ((tl.arange(count) - 0.5) * length / count):ceil()
+  end
+  local down, across = spread(SAMPLED_ROWS, rows), spread(math.min(SAMPLED_COLS, cols), cols)
+  local sample = core.zeros({ #frames, #down, #across }, "float32")
+  for batch, first in reels.batches(frames) do
+    sample:slice(1, first, first + #batch - 1):assign(batch:take(2, down):take(3, across))
+  end
+  return sample:reshape { #frames, #down * #across }
+end
+
 ---Raises if a file starts a shot of its own.
----@param frames tl.Tensor as read
+---@param frames tl.Frames as read
 ---@param parts tl.SourceFile[] the files that they came from
 function joints.check(frames, parts)
-  local first, rows = 1, frames:shape()[2]
+  local first, all = 1, nil
   for index = 2, #parts do
     local before, after = parts[index - 1], parts[index]
     if before.count > 2 and after.count > 2 then
-      local both = frames:slice(1, first, first + before.count + after.count - 1)
-      local sample = both:take(2, ((tl.arange(SAMPLED_ROWS) - 0.5) * rows / SAMPLED_ROWS):ceil())
+      all = all or sample_of(frames)
+      local sample = all:slice(1, first, first + before.count + after.count - 1)
       sample = core.where(sample:isfinite():min(1), sample, 0):to "float64"
-      if starts_anew(sample:reshape { #sample, sample[1]:count() }, before.count) then
+      if starts_anew(sample, before.count) then
         errors.raise(
           "%s is another shot than %s, since the heating starts anew in it; inspect "
             .. "each by itself, "

@@ -1,5 +1,7 @@
 -- What packing and float32 did to the values of a recording.
+local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
+local reels = require "thermolua.sequence.reel"
 local text = require "thermolua.util.text"
 
 local losses = {}
@@ -8,15 +10,21 @@ local FLOAT32_STEP = 2 ^ -23 -- of a value, at most
 local FEWEST_LEVELS = 4096 -- between the least value and the greatest, as a 12-bit sensor has
 
 ---Raises if the values are so far from zero that float32 has rounded away their differences.
----@param frames tl.Tensor
+---@param frames tl.Frames
 ---@param lost tl.ReadLosses
 ---@param path string
 function losses.check_rounding(frames, lost, path)
   if not lost.rounded then
     return
   end
-  local finite = frames:select(frames:isfinite())
-  local least, most = finite:min(), finite:max()
+  local least, most = math.huge, -math.huge
+  for batch in reels.batches(frames) do
+    for frame = 1, #batch do
+      local finite = batch[frame]:isfinite()
+      least = math.min(least, core.where(finite, batch[frame], math.huge):min())
+      most = math.max(most, core.where(finite, batch[frame], -math.huge):max())
+    end
+  end
   if most - least < FEWEST_LEVELS * FLOAT32_STEP * math.max(-least, most) then
     local cause = "%s: the values lie so close to %s that a recording's float32 would round away "
       .. "their differences; bring them near zero, as with offset = %s"

@@ -9,10 +9,13 @@ local joints = require "thermolua.io.joints"
 local losses = require "thermolua.io.losses"
 local metadata = require "thermolua.io.metadata"
 local names = require "thermolua.io.names"
+local options = require "thermolua.api.options"
+local progress = require "thermolua.api.progress"
 local record = require "thermolua.util.record"
 local rectangle = require "thermolua.util.rectangle"
 local sequence = require "thermolua.sequence"
 local source = require "thermolua.io.source"
+local stream = require "thermolua.io.stream"
 local text = require "thermolua.util.text"
 local times = require "thermolua.io.times"
 local topic = require("thermolua.api").topic "recordings"
@@ -93,8 +96,9 @@ end
 
 ---@param named string|string[]
 ---@param given table<string, any>
+---@param may_stream? boolean
 ---@return tl.Sequence
-local function read(named, given)
+local function read(named, given, may_stream)
   if given.fps and given.times then
     errors.raise "give fps or times, not both"
   end
@@ -109,14 +113,20 @@ local function read(named, given)
   end
   local parts = source.share_out(described, first, last, given.step)
   local window = source.window(model, given.crop, given.step)
-  local frames, stamps, lost = core.read_files(parts, settings, window, "float32", given.progress)
+  local frames, stamps, lost ---@type tl.Frames, tl.Tensor, tl.ReadLosses
+  local taken = (last - first) // given.step + 1
+  if may_stream and stream.is_needed(taken, window) then
+    frames, stamps, lost = stream.open({ files = parts, settings = settings, window = window }, taken)
+  else
+    frames, stamps, lost = core.read_files(parts, settings, window, "float32", given.progress)
+  end
   losses.check_rounding(frames, lost, model.path)
   axes.check(frames, model)
   if given.pattern ~= "*" then
     joints.check(frames, parts)
   end
   local unit, saturation = unit_and_saturation(model, given)
-  local seq = sequence.new(frames, {
+  local seq = sequence.of(frames, {
     times = times.of_frames(described, stamps, given, notes),
     lamp = given.lamp or lamp_of(described, given.step),
     unit = unit,
@@ -158,3 +168,30 @@ topic.define {
   example = 'print(tl.read("plate.tif", { frames = { 1, 20 }, crop = { x = 5, width = 40 } }))',
   run = read,
 }
+
+local reading = {}
+
+---As tl.read, but the frames are a reel if they are too large to hold beside an inspection.
+---@param path string|string[]
+---@param given table<string, any> the options of tl.read
+---@return tl.Sequence
+function reading.open(path, given)
+  return read(path, options.resolve(io_options.read, given), true)
+end
+
+---Does some work on such a recording. Its passes report their progress, by default in a bar.
+---@param path string|string[]
+---@param given table<string, any> the options of tl.read
+---@param work fun(seq: tl.Sequence): ...
+---@return any ... what that returns
+function reading.streamed(path, given, work)
+  local erase_bar
+  given = options.resolve(io_options.read, given)
+  if given.progress == nil then
+    given.progress, erase_bar = progress.bar()
+  end
+  local _ <close> = erase_bar and setmetatable({}, { __close = erase_bar })
+  return work(read(path, given, true))
+end
+
+return reading

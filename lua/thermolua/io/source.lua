@@ -78,23 +78,38 @@ function source.describe(paths, settings, notes)
   return files, frames
 end
 
----Works out which of the frames first, first + step, ... last lie in each file.
+---Which of the frames first, first + step, ... last lie in each file.
 ---@param files tl.SourceFile[]
 ---@param first integer
 ---@param last integer
 ---@param step integer
----@return tl.SourceFile[] parts those that have a share
-function source.share_out(files, first, last, step)
+---@return (tl.FilePart|{ file: tl.SourceFile })[] parts of those that have a share
+function source.parts(files, first, last, step)
   local parts = {}
   step = math.min(step, last)
   for _, file in ipairs(files) do
     local stop = math.min(last, file.before + file.frames)
     if first <= stop then
-      file.first, file.count = first - file.before, (stop - first) // step + 1
-      parts[#parts + 1], first = file, first + file.count * step
+      local count = (stop - first) // step + 1
+      parts[#parts + 1] = { file = file, path = file.path, first = first - file.before, count = count }
+      first = first + count * step
     end
   end
   return parts
+end
+
+---Notes those shares in the files.
+---@param files tl.SourceFile[]
+---@param first integer
+---@param last integer
+---@param step integer
+---@return tl.SourceFile[] files those that have one
+function source.share_out(files, first, last, step)
+  local sharing = {}
+  for index, part in ipairs(source.parts(files, first, last, step)) do
+    sharing[index], part.file.first, part.file.count = part.file, part.first, part.count
+  end
+  return sharing
 end
 
 ---@param file tl.SourceFile

@@ -6,6 +6,7 @@ local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
 local excitation = require "thermolua.model.excitation"
 local methods = require "thermolua.methods"
+local reels = require "thermolua.sequence.reel"
 local text = require "thermolua.util.text"
 local tl = require("thermolua.api").public
 local topic = require("thermolua.api").topic "methods"
@@ -127,7 +128,7 @@ local function demodulator(times, wave)
   if rank < #terms then
     errors.raise("%d frames cannot tell a wave of %g Hz from a drift", #times, wave.hz)
   end
-  return (rows:transpose() * weights):to "float32"
+  return rows:transpose() * weights
 end
 
 methods.define {
@@ -152,9 +153,8 @@ print(tl.lockin((tl.simulate { rows = 24, cols = 32, excitation = sine })).phase
     given.hz = given.hz or found_frequency(seq)
     local wave = reference_of(seq, given.hz)
     local frames, times = modulated(seq, wave)
-    local count, rows, cols = table.unpack(frames:shape())
-    local pixels = core.require_finite(frames, "the frames"):reshape { count, rows * cols }
-    local parts = demodulator(times, wave):matmul(pixels):reshape { 2, rows, cols }
+    local parts = core.weigh_frames(frames, demodulator(times, wave))
+    core.require_finite(reels.is_reel(frames) and parts or frames, "the frames")
     local polar = core.to_phase_and_amplitude(parts, given.progress)
     local images, at = tl.stack { polar[2], polar[1] }, text.number("%.3g", wave.hz) .. " Hz"
     return {
@@ -163,7 +163,7 @@ print(tl.lockin((tl.simulate { rows = 24, cols = 32, excitation = sine })).phase
       units = { seq.unit and wording.unit(seq.unit) or "", "rad" },
       amplitude = images[1],
       phase = images[2],
-      info = { periods = (times[count] - times[1]) * wave.hz },
+      info = { periods = (times[#times] - times[1]) * wave.hz },
     }
   end,
 }

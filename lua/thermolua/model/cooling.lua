@@ -44,7 +44,7 @@ end
 ---@param least_frames integer
 ---@return tl.Cooling
 function cooling.of(seq, least_frames)
-  local checked = sequence.new(seq.frames, { times = seq.times })
+  local checked = sequence.of(seq.frames, { times = seq.times })
   local heated = is_heated(seq)
   local curves = {
     frames = checked.frames,

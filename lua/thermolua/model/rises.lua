@@ -48,7 +48,7 @@ end
 ---@return tl.Rises?
 local function from_frames(seq, curves, given, mask)
   local timing = spans.timing(curves, spans.choose(curves))
-  local means = spans.means(curves.frames, timing.ends)
+  local means = core.span_means(curves.frames, timing.ends)
   local known = means:abs():lt(1e30):min(1) * (seq.measured or 1)
   means = core.where(known, means, 0)
   local baseline = baseline_of(curves, timing, means, known, given)

@@ -67,18 +67,6 @@ function spans.choose(curves)
   return ends
 end
 
----@param frames tl.Tensor
----@param ends integer[]
----@return tl.Tensor [spans, rows, cols]
-function spans.means(frames, ends)
-  local _, rows, cols = table.unpack(frames:shape())
-  local means = core.zeros({ #ends, rows, cols }, "float32")
-  for span, last in ipairs(ends) do
-    means[span] = frames:slice(1, (ends[span - 1] or 0) + 1, last):mean(1)
-  end
-  return means
-end
-
 ---@param curves tl.Cooling
 ---@param ends integer[]
 ---@return tl.Timing

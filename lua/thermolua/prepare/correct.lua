@@ -1,12 +1,14 @@
 -- Makes the prepared frames from a plan: the cold frames are subtracted, bad pixels filled in, the
--- shutter's steps taken off and the camera steadied, in that order.
+-- shutter's steps taken off and the camera steadied, in that order. Each is done to a batch of
+-- frames when it is asked for, so there need be no second copy of the recording.
 local core = require "thermolua.core"
 local motion = require "thermolua.prepare.motion"
+local reels = require "thermolua.sequence.reel"
 local series = require "thermolua.sequence.series"
 local shutter = require "thermolua.prepare.shutter"
 
 ---@class tl.Corrected
----@field frames tl.Tensor a view if that will do, and otherwise the one copy
+---@field frames tl.Frames a view if that will do, and otherwise a reel
 ---@field measured? tl.Tensor nil if every pixel was
 ---@field unmeasured integer how many were not
 ---@field shutter_steps tl.ShutterStep[]
@@ -15,7 +17,26 @@ local shutter = require "thermolua.prepare.shutter"
 local WARM_ENOUGH = 0.3 -- of the highest rise; by then the surface's texture shows
 
 ---@param p tl.Plan
----@param frames tl.Tensor
+---@param frames tl.Frames of the recording
+---@return tl.Reel frames those that are kept, less the cold picture and with their holes filled
+---@return tl.Tensor wide the mask of the holes that are too wide for that to repair them
+local function repair(p, frames)
+  local offset, levels = p.screening.bad_pixels, p.screening.levels
+  local good = offset:isfinite():sum()
+  offset = #p.cold > 0 and offset + core.cold_picture(frames, p.cold) or offset
+  -- One frame shows the holes that all have.
+  local holed = series.where(#p.kept, function(place)
+    return place == 1 or levels[p.kept[place]].readings < good
+  end)
+  local wide = core.wide_holes(frames, series.pick(p.kept, holed), offset)
+  return reels.changed(frames, function(batch)
+    core.repair_frames(batch, offset)
+  end, p.kept), wide
+end
+
+---@param p tl.Plan
+---@param frames tl.Frames
+---@return tl.Reel frames
 ---@return tl.ShutterStep[]
 local function remove_steps(p, frames)
   local is_step, steps = series.set(p.shutter), {}
@@ -27,11 +48,11 @@ local function remove_steps(p, frames)
     times[place] = time - heating.start_s
   end
   local course = { heating = heating, times = times, heat = series.pick(p.heat, p.kept) }
-  local heights = shutter.remove(frames, course, places)
+  local corrected, heights = shutter.remove(frames, course, places)
   for index, place in ipairs(places) do
     steps[index] = { frame = p.kept[place], height = heights[index] }
   end
-  return steps
+  return corrected, steps
 end
 
 ---@param p tl.Plan
@@ -58,17 +79,19 @@ return function(seq, p)
   local is_view = is_whole and #frames == #kept and #p.cold == 0 and #p.shutter == 0
   if not is_view then
     local filled_areas
-    frames, filled_areas = core.repair_frames(seq.frames, kept, p.cold, found.bad_pixels)
+    frames, filled_areas = repair(p, seq.frames)
     measured = measured * (1 - filled_areas)
   end
   measured = seq.measured and measured * seq.measured:gt(0) or measured
-  local steps = #p.shutter > 0 and remove_steps(p, frames) or {}
+  local steps = {}
+  if #p.shutter > 0 then
+    frames, steps = remove_steps(p, frames)
+  end
   local changes = series.column(series.pick(found.levels, kept), "change")
   -- With no heating there is no picture of the surface alone to hold the frames to.
   local moved = p.onset and motion.find(frames, first_picture(p), changes, measured)
   if moved then
-    frames = is_view and frames:clone() or frames
-    motion.undo(frames, moved)
+    frames = motion.undone(frames, moved)
     measured = motion.still_measured(measured, moved)
   end
   return {

@@ -5,6 +5,7 @@ local errors = require "thermolua.api.errors"
 local excitation = require "thermolua.model.excitation"
 local plan = require "thermolua.prepare.plan"
 local record = require "thermolua.util.record"
+local reels = require "thermolua.sequence.reel"
 local sequence = require "thermolua.sequence"
 local series = require "thermolua.sequence.series"
 local text = require "thermolua.util.text"
@@ -117,7 +118,7 @@ end
 
 local methods = {}
 
----Carries out a plan.
+---Carries out a plan. The prepared frames may be a reel.
 ---@param seq tl.Sequence
 ---@param p tl.Plan
 ---@return tl.Sequence prepared
@@ -157,7 +158,9 @@ methods.prepare = {
       return next(given) and errors.raise "this sequence is prepared already; use the original"
         or seq
     end
-    return (methods.follow(seq, plan.make(seq, given)))
+    local prepared = methods.follow(seq, plan.make(seq, given))
+    prepared.frames = reels.is_reel(seq.frames) and prepared.frames or reels.whole(prepared.frames)
+    return prepared
   end,
 }
 

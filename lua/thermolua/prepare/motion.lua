@@ -1,6 +1,7 @@
 -- Steadies a camera that vibrates or drifts. csrc/prepare/motion.c measures each frame's shift.
 local core = require "thermolua.core"
 local path = require "thermolua.prepare.path"
+local reels = require "thermolua.sequence.reel"
 local series = require "thermolua.sequence.series"
 
 local motion = {}
@@ -60,20 +61,20 @@ local function lasting(variance)
   return variance * (1 + variance / FADED_PX ^ 2)
 end
 
----@param frames tl.Tensor
+---@param frames tl.Frames
 ---@param reference integer
 ---@param lasts table<integer, integer> the last frame of each run, by its first
 ---@param measured tl.Tensor
 ---@return tl.Shift[] in the order of the frames
 local function measure(frames, reference, lasts, measured)
-  local shifts = {}
+  local shifts, picture = {}, frames[reference]
   for _, way in ipairs { { reference - 1, 1, -1 }, { reference, #frames, 1 } } do
     local firsts = {}
     for frame = way[1], way[2], way[3] do
       firsts[#firsts + 1] = lasts[frame] and frame
     end
     local found = #firsts > 0
-      and core.measure_motion(frames, reference, firsts, series.pick(lasts, firsts), measured)
+      and core.measure_motion(frames, picture, firsts, series.pick(lasts, firsts), measured)
     for index, row in ipairs(found and found:totable() or {}) do
       shifts[#shifts + 1] = {
         frame = firsts[index],
@@ -128,7 +129,7 @@ end
 ---@field y number[] and down
 ---@field largest number
 
----@param frames tl.Tensor with any fixed pattern subtracted
+---@param frames tl.Frames with any fixed pattern subtracted
 ---@param reference integer the frame that the others are held to
 ---@param changes number[] of each frame from the one before
 ---@param measured tl.Tensor
@@ -145,13 +146,15 @@ function motion.find(frames, reference, changes, measured)
   return found.largest > NEGLIGIBLE_PX and found or nil
 end
 
----Shifts each frame back, in place.
----@param frames tl.Tensor
+---@param frames tl.Frames
 ---@param found tl.Motion
-function motion.undo(frames, found)
-  for frame = 1, #frames do
-    frames[frame] = core.shift_image(frames[frame], -found.x[frame], -found.y[frame], RESAMPLING)
-  end
+---@return tl.Reel frames each shifted back
+function motion.undone(frames, found)
+  return reels.changed(frames, function(batch, places)
+    for index, frame in ipairs(places) do
+      batch[index] = core.shift_image(batch[index], -found.x[frame], -found.y[frame], RESAMPLING)
+    end
+  end)
 end
 
 ---The pixels that stayed on measured ones through all of the motion.

@@ -10,21 +10,21 @@ local PROBES, FLICKERING_SHARE = 9, 0.001
 
 ---Without noise, equal frames are only a scene that stands still. Noise shows as pixels that go up
 ---and down again, which cooling and rounding do not bring about.
----@param frames tl.Tensor
+---@param frames tl.Frames
 ---@return boolean
 local function has_noise(frames)
   local shares = {}
   for probe = 1, #frames > 2 and PROBES or 0 do
     local frame = 2 + (#frames - 2) * probe // (PROBES + 1)
-    local turns = (frames[frame] - frames[frame - 1]) * (frames[frame + 1] - frames[frame])
-    shares[probe] = turns:lt(0):mean()
+    local steps = frames:take(1, { frame - 1, frame, frame + 1 }):diff(1)
+    shares[probe] = (steps[1] * steps[2]):lt(0):mean()
   end
   return (series.median(shares) or 0) > FLICKERING_SHARE
 end
 
 ---A repeat changes far less than is usual, and than the last frame that did change. A frame that
 ---spans only two rounding steps need not change at all.
----@param frames tl.Tensor
+---@param frames tl.Frames
 ---@param levels tl.Level[]
 ---@param quantum number
 ---@return integer[] repeated
@@ -55,7 +55,7 @@ function repeats.find(frames, levels, quantum)
 end
 
 ---Of the frames that repeat the one before in part, those that were torn.
----@param frames tl.Tensor
+---@param frames tl.Frames
 ---@param stale integer[]
 ---@param whole table<integer, true> the frames that repeat it all
 ---@return integer[]

@@ -1,5 +1,6 @@
 -- Where the camera clips, and which frames and pixels that spoils.
 local core = require "thermolua.core"
+local reels = require "thermolua.sequence.reel"
 local series = require "thermolua.sequence.series"
 
 local saturation = {}
@@ -45,7 +46,7 @@ function saturation.infer(levels, quantum)
 end
 
 ---Dropping frames for pixels that clip for long would lose too much of all the others.
----@param frames tl.Tensor
+---@param frames tl.Frames
 ---@param levels tl.Level[] measured with this ceiling
 ---@param ceiling number
 ---@param bad_pixels tl.Tensor
@@ -59,8 +60,8 @@ function saturation.lasting(frames, levels, ceiling, bad_pixels)
     return nil
   end
   local counts, limit = bad_pixels, core.from_table({ ceiling }, "float32")
-  for _, frame in ipairs(clipping) do
-    counts = counts + frames[frame]:ge(limit)
+  for batch in reels.batches(frames, clipping) do
+    counts = counts + batch:ge(limit):sum(1)
   end
   local mask = counts:gt(longest)
   return mask:any() and mask:mean() < 0.5 and mask or nil

@@ -77,7 +77,7 @@ local function pictures(found)
 end
 
 ---@param found tl.Screening
----@param frames tl.Tensor
+---@param frames tl.Frames
 ---@return boolean any whether there are bad pixels
 local function add_faults(found, frames)
   local bad_pixels, faults, faulty, counters = core.pixel_faults(frames, pictures(found))
@@ -91,12 +91,13 @@ local function add_faults(found, frames)
   return wrong + faults.counter > 0
 end
 
----@param frames tl.Tensor
+---@param frames tl.Frames
 ---@param ceiling? number|false where the camera clips; nil to infer it, false for nowhere
 ---@param idle integer how many of the first frames are known to hold no picture
 ---@return tl.Screening
 return function(frames, ceiling, idle)
-  local found = { bad_pixels = core.zeros(frames[1]:shape(), "float32"), left_alone = 0, torn = {} }
+  local _, rows, cols = table.unpack(frames:shape())
+  local found = { bad_pixels = core.zeros({ rows, cols }, "float32"), left_alone = 0, torn = {} }
   local function measure()
     found.levels = core.frame_levels(frames, found.bad_pixels, ceiling or nil)
     add_blank(found, idle)

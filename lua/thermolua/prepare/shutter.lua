@@ -2,7 +2,9 @@
 -- a little more or less than before. This finds those steps and takes them off.
 local core = require "thermolua.core"
 local mean_curve = require "thermolua.prepare.mean_curve"
+local reels = require "thermolua.sequence.reel"
 local series = require "thermolua.sequence.series"
+local tl = require("thermolua.api").public
 
 local shutter = {}
 
@@ -108,7 +110,7 @@ end
 
 ---Fine detail follows the mean curve, and a stiff fit measures its step with little noise. Coarse
 ---detail may be a defect's, with a course of its own, and is averaged enough for a flexible fit.
----@param frames tl.Tensor those round the step
+---@param frames tl.Frames those round the step
 ---@param course tl.Course of those frames
 ---@param at integer the first of them after the step
 ---@return tl.Tensor step [rows, cols]
@@ -124,22 +126,18 @@ local function measure_step(frames, course, at)
   local stiff = step_weights({ ones, course.heat }, step) or step_weights({ ones }, step)
   local is_long = math.min(at - 1, #frames - at + 1) >= FEWEST_FOR_FLEXIBLE
   local flexible = is_long and step_weights({ ones, course.heat, slow, fast, lamp }, step) or stiff
-  local count, rows, cols = table.unpack(frames:shape())
-  local function apply(weights)
-    local row = weights:to("float32"):reshape { 1, count }
-    return row:matmul(frames:reshape { count, rows * cols }):reshape { rows, cols }
-  end
+  local count, sums = #frames, core.weigh_frames(frames, tl.stack { flexible, stiff })
   local function fine(image)
     return image - core.blur(image, GRAIN_PX)
   end
   local pair = at < count and at or at - 2
   local noise = pair > 0 and spread_of(fine(frames[pair + 1] - frames[pair])) / math.sqrt(2) or 0
-  local coarse = core.blur(apply(flexible), GRAIN_PX)
+  local coarse = core.blur(sums[1], GRAIN_PX)
   local coarse_noise = noise * math.sqrt((flexible * flexible):sum() / (4 * math.pi)) / GRAIN_PX
   local level = coarse:median()
   return level
     + believable(coarse - level, coarse_noise)
-    + believable(fine(apply(stiff)), noise * math.sqrt((stiff * stiff):sum()))
+    + believable(fine(sums[2]), noise * math.sqrt((stiff * stiff):sum()))
 end
 
 ---The frames from half a step's time to twice its time, within those between its neighbours.
@@ -162,19 +160,27 @@ local function window_of(times, earliest, at, latest)
   return first, last
 end
 
----Takes the steps off, in place. Too much happens during a gap soon after a flash for the cooling
----to be carried across it, so such a step is left.
----@param frames tl.Tensor
+---Takes the steps off. Too much happens during a gap soon after a flash for the cooling to be
+---carried across it, so such a step is left.
+---@param frames tl.Frames
 ---@param course tl.Course
 ---@param steps integer[] the first frame after each, rising, and none of them 1
+---@return tl.Reel frames
 ---@return table<integer, number> heights the means of those that were taken off
 function shutter.remove(frames, course, steps)
-  local heights, times, total = {}, course.times, core.zeros(frames[1]:shape(), "float32")
+  local heights, times, offsets, total = {}, course.times, {}, nil
+  frames = reels.changed(frames, function(batch, places)
+    for index, frame in ipairs(places) do
+      if offsets[frame] then
+        batch[index] = batch[index] - offsets[frame]
+      end
+    end
+  end)
   for index, at in ipairs(steps) do
     local latest = (steps[index + 1] or #frames + 1) - 1
     if course.heating.kind ~= "flash" or times[at] < LONGEST_BRIDGE * times[at - 1] then
       local first, last = window_of(times, steps[index - 1] or 1, at, latest)
-      local before = total:mean()
+      local before = total and total:mean() or 0
       -- The earlier frames are corrected already, so this is the sum of all steps so far.
       total = measure_step(frames:slice(1, first, last), {
         heating = course.heating,
@@ -184,10 +190,10 @@ function shutter.remove(frames, course, steps)
       heights[index] = total:mean() - before
     end
     for frame = at, latest do
-      frames[frame] = frames[frame] - total
+      offsets[frame] = total
     end
   end
-  return heights
+  return frames, heights
 end
 
 return shutter

@@ -4,6 +4,7 @@ local catalog = require "thermolua.api.catalog"
 local check = require "thermolua.prepare.check"
 local core = require "thermolua.core"
 local criteria = require "thermolua.report.verdict.criteria"
+local digest = require "thermolua.report.digest"
 local errors = require "thermolua.api.errors"
 local files = require "thermolua.util.files"
 local identity = require "thermolua.report.identity"
@@ -24,6 +25,7 @@ local tl, topic = api.public, api.topic "detection"
 
 ---@class tl.InspectionWork
 ---@field seq tl.Sequence as it was searched
+---@field digest tl.Digest of it
 ---@field health tl.Health of the sequence as it was given
 ---@field found tl.Detection
 ---@field options table<string, any> of preparation and detection, as used
@@ -54,6 +56,7 @@ local function examine(seq, given)
   end
   return {
     seq = seq,
+    digest = digest(seq),
     health = health,
     found = found,
     options = used,

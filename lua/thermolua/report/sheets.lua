@@ -19,12 +19,13 @@ local LONGEST_SIDE_PX = 256
 ---@field heading string
 ---@field options table<string, any>
 ---@field choose? fun(result: tl.Result): integer[] the images to show; by default all
+---@field every_frame? boolean it needs them all, since spans may be as long as a wave
 ---@field periodic? boolean whether it is only for periodic heating, or never; by default for any
 
 ---@type tl.SheetPlan[]
 local SHEETS = {
   { method = "pct", heading = "Principal components (PCT)", options = {} },
-  { method = "lockin", heading = "Lock-in amplitude and phase", options = {}, periodic = true },
+  { method = "lockin", heading = "Lock-in amplitude and phase", options = {}, periodic = true, every_frame = true },
   {
     method = "ppt",
     heading = "Pulsed phase (PPT)",
@@ -47,7 +48,7 @@ local SHEETS = {
   { method = "hos", heading = "Higher-order statistics", options = {} },
 }
 
----@alias tl.SheetInput { seq: tl.Sequence, labels: tl.Tensor, bin: integer }
+---@alias tl.SheetInput { seq: tl.Sequence, labels: tl.Tensor, bin: integer, note: string? }
 
 ---@param work tl.InspectionWork
 ---@return tl.SheetInput
@@ -57,7 +58,8 @@ local function reduced(work)
   local bin = math.min(math.ceil(math.max(rows, cols) / LONGEST_SIDE_PX), rows, cols)
   local area = { x = 1, y = 1, width = cols - cols % bin, height = rows - rows % bin }
   return {
-    seq = bin > 1 and work.seq:bin { pixels = bin } or work.seq,
+    seq = bin > 1 and work.digest.seq:bin { pixels = bin } or work.digest.seq,
+    note = work.digest.note,
     labels = core.bin_labels(rectangle.view(labels, area), bin),
     bin = bin,
   }
@@ -87,7 +89,7 @@ local function sheet(plan, input)
     seq,
     next(used) and ", " .. literal.full(used) or ""
   )
-  local caption = table.concat({ call, table.unpack(result.info.notes) }, "; ")
+  local caption = table.concat({ input.note and call .. ", " .. input.note or call, table.unpack(result.info.notes) }, "; ")
   return html.figure(figure, plan.heading, MOST_BYTES * #(chosen or result.names))
     .. html.note(caption)
 end
@@ -106,12 +108,12 @@ end
 ---@param work tl.InspectionWork
 ---@return string
 return function(work)
-  local input = reduced(work)
+  local small, whole = reduced(work), { seq = work.seq, labels = work.found.labels, bin = 1 }
   local parts = {
     html.note "A second opinion: the indications are outlined here, but were not found from these.",
   }
   for _, plan in ipairs(plans_for(work.seq)) do
-    local made, markup = pcall(sheet, plan, input)
+    local made, markup = pcall(sheet, plan, plan.every_frame and whole or small)
     if not made and errors.is_interrupt(markup) then
       error(markup, 0)
     end

@@ -1,6 +1,7 @@
 -- A recording: frames, and what is known of their times, unit and scale.
 local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
+local reels = require "thermolua.sequence.reel"
 local text = require "thermolua.util.text"
 local timing = require "thermolua.sequence.timing"
 local tl = require("thermolua.api").public
@@ -72,7 +73,7 @@ end
 ---@param times any
 ---@param lamp any
 local function check_parts(frames, times, lamp)
-  types.check(types.stack, frames, "frames")
+  types.check(reels.TYPE, frames, "frames")
   if times ~= nil and #types.check(types.vector, times, "times") ~= #frames then
     errors.raise("expected a time for each of the %d frames, got %d", #frames, #times)
   end
@@ -102,7 +103,8 @@ local Sequence = topic.class {
   validate = function(seq)
     check_parts(seq.frames, seq.times, seq.lamp)
     local shape = seq.measured ~= nil and types.check(types.image, seq.measured, "measured"):shape()
-    if shape and errors.shape(shape) ~= errors.shape(seq.frames[1]:shape()) then
+    local _, rows, cols = table.unpack(seq.frames:shape())
+    if shape and (shape[1] ~= rows or shape[2] ~= cols) then
       errors.raise("measured must have the shape of a frame, got %s", errors.shape(shape))
     end
   end,
@@ -164,6 +166,28 @@ sequence.OPTIONS = {
   { "lamp", types.vector, "the lamp's signal, one value for each frame" },
 }
 
+---@param frames tl.Frames
+---@param given table<string, any> sequence.OPTIONS, resolved
+---@return tl.Sequence
+function sequence.of(frames, given)
+  local times = given.times and given.times:to "float64"
+  if given.fps and times then
+    errors.raise "give fps or times, not both"
+  elseif given.fps then
+    times = (tl.arange(#frames) - 1) / given.fps
+  end
+  check_parts(frames, times, given.lamp)
+  local is_wide = not reels.is_reel(frames) and frames:dtype() ~= "float32"
+  return Sequence.new {
+    frames = is_wide and frames:to "float32" or frames,
+    times = times,
+    lamp = given.lamp and given.lamp:to "float64",
+    unit = given.unit,
+    pixel_mm = given.pixel_mm,
+    notes = {},
+  }
+end
+
 sequence.new = topic.define {
   name = "tl.sequence",
   summary = "A sequence from a tensor of frames.",
@@ -171,23 +195,7 @@ sequence.new = topic.define {
   options = sequence.OPTIONS,
   returns = { { "tl.Sequence", "the sequence" } },
   example = "print(tl.sequence(tl.randn { 10, 4, 6 }, { fps = 30 }))",
-  run = function(frames, given)
-    local times = given.times and given.times:to "float64"
-    if given.fps and times then
-      errors.raise "give fps or times, not both"
-    elseif given.fps then
-      times = (tl.arange(#frames) - 1) / given.fps
-    end
-    check_parts(frames, times, given.lamp)
-    return Sequence.new {
-      frames = frames:dtype() == "float32" and frames or frames:to "float32",
-      times = times,
-      lamp = given.lamp and given.lamp:to "float64",
-      unit = given.unit,
-      pixel_mm = given.pixel_mm,
-      notes = {},
-    }
-  end,
+  run = sequence.of,
 }
 
 return sequence

@@ -40,3 +40,5 @@
 ---@field bridge_holes fun(images: tl.Tensor, known: tl.Tensor, angle?: number): tl.Tensor, tl.Tensor
 ---@field gradient fun(images: tl.Tensor): tl.Tensor, tl.Tensor
 ---@field frame_spreads fun(images: tl.Tensor, mask: tl.Tensor): tl.Tensor, tl.Tensor
+---@field span_means fun(frames: tl.Frames, lasts: integer[]): tl.Tensor of the spans that end at these frames
+---@field weigh_frames fun(frames: tl.Frames, weights: tl.Tensor): tl.Tensor a sum for each row of weights

@@ -11,6 +11,10 @@ function core.threads(count) end
 ---@return string
 function core.simd() end
 
+---The bytes that can be had without swapping, within the process's limits.
+---@return integer
+function core.free_memory() end
+
 ---Seconds on a clock that never goes back.
 ---@return number
 function core.clock() end

@@ -16,6 +16,7 @@
 ---@field start? number the first frame's time stamp
 ---@field lamp? number[] the lamp's signal, one value for each frame
 ---@field assumed_axes? integer[] those of an array that custom alone made frames, rows and columns
+---@field sequential boolean a frame cannot be had without going through many others
 ---@field metadata? string JSON that the file carries
 ---@field notes? string one a line
 
@@ -24,11 +25,13 @@
 ---@field packing_error number the most that lossy packing changed a value, before any scale
 ---@field rounded boolean float32 rounded a value that is larger than any 16-bit count
 
----@alias tl.FilePart { path: string, first: integer, count: integer }
+---@alias tl.FilePart { path: string, first: integer, count: integer, open: userdata? }
 ---@alias tl.FileWindow { x: integer, y: integer, width: integer, height: integer, step: integer }
 
 ---@class thermolua.core
 ---@field describe_files fun(files: { path: string }[], options: table): tl.FileDescription[]
+---@field open_file fun(path: string, options: table): userdata which spares read_files describing it
+---@field scratch_npy fun(folder: string, t: tl.Tensor): userdata, string what keeps a nameless file, and its path
 ---@field write_npy fun(path: string, t: tl.Tensor)
 ---@field write_csv fun(path: string, t: tl.Tensor)
 ---@field write_tiff fun(path: string, t: tl.Tensor, description: string)
@@ -38,9 +41,9 @@ local core = {}
 ---@param parts tl.FilePart[]
 ---@param options table
 ---@param window tl.FileWindow
----@param dtype string
+---@param target string|tl.Tensor the type of a new stack, or one to fill
 ---@param progress? function|false
 ---@return tl.Tensor frames
 ---@return tl.Tensor stamps NaN where a frame has none
 ---@return tl.ReadLosses losses
-function core.read_files(parts, options, window, dtype, progress) end
+function core.read_files(parts, options, window, target, progress) end

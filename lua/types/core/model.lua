@@ -16,4 +16,4 @@
 ---@field read_crossings fun(curves: tl.Tensor, table: tl.Tensor, noise: tl.Tensor, level: number): tl.Tensor, tl.Tensor
 ---@field match_onsets fun(curves: tl.Tensor, table: tl.Tensor, noise: tl.Tensor, level: number, mask: tl.Tensor): tl.Tensor
 ---@field table_curves fun(entries: tl.Tensor, table: tl.Tensor): tl.Tensor
----@field defect_curves fun(frames: tl.Tensor, labels: tl.Tensor, strength?: tl.Tensor): tl.DefectCurves[]
+---@field defect_curves fun(frames: tl.Frames, labels: tl.Tensor, strength?: tl.Tensor): tl.DefectCurves[]

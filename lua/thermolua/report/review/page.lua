@@ -110,13 +110,13 @@ end
 ---@param work tl.InspectionWork
 ---@return string
 function page.new(record, work)
-  local recording, stack = views.recording(work.seq)
+  local recording = views.recording(work.digest)
   local list, elements, defects = { recording, table.unpack(views.derived(work)) }, {}, {}
   pack_views(list, elements)
   for index, defect in ipairs(record.defects) do
     defects[index] = options.pick(SHOWN, defect)
   end
-  local zones, curves = sound_curves(stack, work.found)
+  local zones, curves = sound_curves(work.digest.seq.frames, work.found)
   local prepared, heating = work.seq.prepared, work.seq.excitation
   local data = {
     format = decisions.FORMAT,

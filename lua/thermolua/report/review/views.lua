@@ -2,7 +2,6 @@
 local core = require "thermolua.core"
 local errors = require "thermolua.api.errors"
 local methods = require "thermolua.methods.builtin"
-local spans = require "thermolua.model.spans"
 local text = require "thermolua.util.text"
 local wording = require "thermolua.sequence.wording"
 
@@ -18,26 +17,7 @@ local wording = require "thermolua.sequence.wording"
 
 local views = {}
 
--- Frames are averaged over spans until they have this many pixels in all, or are this few.
-local MOST_PIXELS, FEWEST_SPANS, MOST_SPANS = 6e6, 48, 300
-
-local TSR_IMAGES, PCT_FRAMES = 10, 128
-
----Spans lengthen with time as the cooling slows, unless the heating has no beginning to cool from.
----@param seq tl.Sequence
----@return integer[] ends each span's last frame
-local function span_ends(seq)
-  local frames, rows, cols = table.unpack(seq.frames:shape())
-  local count =
-    math.min(frames, MOST_SPANS, math.max(FEWEST_SPANS, math.floor(MOST_PIXELS / (rows * cols))))
-  local kind, ends = seq.excitation and seq.excitation.kind or "none", {}
-  for span = 1, count do
-    local share = span / count
-    local last = (kind == "none" or kind == "periodic") and frames * share or frames ^ share
-    ends[span] = math.max(math.floor(last + 0.5), (ends[span - 1] or 0) + 1)
-  end
-  return ends
-end
+local TSR_IMAGES = 10
 
 ---@param stack tl.Tensor
 ---@param count? integer
@@ -50,17 +30,15 @@ local function images_of(stack, count)
   return list
 end
 
----@param seq tl.Sequence
----@return tl.View view
----@return tl.Tensor stack of its images
-function views.recording(seq)
-  local ends, names, times = span_ends(seq), {}, {}
-  local stack = #ends == #seq.frames and seq.frames or spans.means(seq.frames, ends)
+---@param digest tl.Digest
+---@return tl.View
+function views.recording(digest)
+  local seq, ends, names, times = digest.seq, digest.ends, {}, {}
   for span, last in ipairs(ends) do
     local first = (ends[span - 1] or 0) + 1
     local frames = first == last and ("frame %d"):format(last)
       or ("frames %d to %d"):format(first, last)
-    times[span] = seq.times and seq.times:slice(1, first, last):mean() or (first + last) / 2
+    times[span] = seq.times and seq.times[span] or (first + last) / 2
     names[span] = seq.times and ("%s s, %s"):format(text.number("%.3g", times[span]), frames)
       or frames
   end
@@ -70,11 +48,10 @@ function views.recording(seq)
     caption = rises and "The rise above the cold frames." or "The frames that were searched.",
     unit = seq.unit and wording.unit(seq.unit) or "",
     colormap = "inferno",
-    images = images_of(stack),
+    images = images_of(seq.frames),
     names = names,
     times = times,
-  },
-    stack
+  }
 end
 
 ---A method that cannot take this recording has no view. The report says why.
@@ -89,14 +66,18 @@ local function attempt(name, seq)
   return made and result or nil
 end
 
+---Its images are evenly spread over the logarithm of time.
 ---@param tsr tl.Tsr
 ---@param order integer
 ---@return tl.View
 local function derivative_view(tsr, order)
-  local images, names, frame = {}, {}, 0
-  for step = 1, math.min(TSR_IMAGES, #tsr.times) do
-    frame = math.max(math.floor((#tsr.times) ^ (step / (TSR_IMAGES + 0.5))), frame + 1)
-    images[step], names[step] = tsr:derivative(order, frame), tsr.names[frame]
+  local images, names, times, frame = {}, {}, tsr.times, 0
+  for step = 1, math.min(TSR_IMAGES, #times) do
+    local time = times[1] * (times[#times] / times[1]) ^ (step / (TSR_IMAGES + 0.5))
+    frame = math.max(math.floor(times:le(time):sum()), frame + 1)
+    if frame <= #times then
+      images[step], names[step] = tsr:derivative(order, frame), tsr.names[frame]
+    end
   end
   return {
     name = order == 1 and "TSR 1st" or "TSR 2nd",
@@ -110,11 +91,12 @@ local function derivative_view(tsr, order)
   }
 end
 
----@param seq tl.Sequence
+---@param work tl.InspectionWork
 ---@return tl.View?
-local function phase_view(seq)
+local function phase_view(work)
+  local seq = work.seq
   local is_periodic = seq.excitation ~= nil and seq.excitation.kind == "periodic"
-  local result = attempt(is_periodic and "lockin" or "ppt", seq)
+  local result = attempt(is_periodic and "lockin" or "ppt", is_periodic and seq or work.digest.seq)
   return result
     and {
       name = "Phase",
@@ -126,16 +108,14 @@ local function phase_view(seq)
     }
 end
 
----@param seq tl.Sequence
+---@param digest tl.Digest
 ---@return tl.View?
-local function components_view(seq)
-  local bin = math.ceil(#seq.frames / PCT_FRAMES)
-  local result = attempt("pct", bin > 1 and seq:bin { frames = bin } or seq)
+local function components_view(digest)
+  local result = attempt("pct", digest.seq)
   return result
     and {
       name = "PCT",
-      caption = bin > 1 and ("Principal components, of means of %d frames."):format(bin)
-        or "Principal components.",
+      caption = ("Principal components%s."):format(digest.note and ", " .. digest.note or ""),
       unit = "",
       colormap = "grey",
       images = images_of(result.images),
@@ -163,12 +143,12 @@ end
 ---@param work tl.InspectionWork
 ---@return tl.View[]
 function views.derived(work)
-  local found, tsr, list = work.found, attempt("tsr", work.seq), {}
+  local found, tsr, list = work.found, attempt("tsr", work.digest.seq), {}
   if tsr then
     list = { derivative_view(tsr, 1), derivative_view(tsr, 2) }
   end
-  list[#list + 1] = phase_view(work.seq)
-  list[#list + 1] = components_view(work.seq)
+  list[#list + 1] = phase_view(work)
+  list[#list + 1] = components_view(work.digest)
   list[#list + 1] = thickness_view(found)
   list[#list + 1] = {
     name = "Map",

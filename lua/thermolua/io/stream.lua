@@ -1,0 +1,149 @@
+-- The frames of files that are too large to hold, as a reel. They are read anew in each pass.
+local core = require "thermolua.core"
+local errors = require "thermolua.api.errors"
+local lfs = require "lfs"
+local progress = require "thermolua.api.progress"
+local reels = require "thermolua.sequence.reel"
+local source = require "thermolua.io.source"
+local tl = require("thermolua.api").public
+
+---Some files, and how their frames are to be taken.
+---@class tl.Feed
+---@field files tl.SourceFile[] with their shares
+---@field settings table as from io_options.for_core
+---@field window tl.FileWindow
+
+local stream = {}
+
+-- An inspection works with about so many images of the frames' size, beside the recording.
+local WORKING_IMAGES = 400
+
+-- Of the free memory: what a recording and those images may take, and what is unpacked at once.
+local HELD_SHARE, UNPACKED_SHARE = 0.75, 0.5
+
+local BATCH_BYTES = 48e6
+
+---@param bytes number
+---@param window tl.FileWindow
+---@return integer frames at least one
+local function frames_in(bytes, window)
+  return math.max(math.floor(bytes / (4.0 * window.width * window.height)), 1)
+end
+
+---@param count integer of the frames
+---@param window tl.FileWindow
+---@return boolean
+function stream.is_needed(count, window)
+  return count + WORKING_IMAGES > frames_in(HELD_SHARE * core.free_memory(), window)
+end
+
+---@param feed tl.Feed
+---@param first integer among the frames that are taken
+---@param last integer
+---@return (tl.FilePart|{ file: tl.SourceFile })[]
+local function parts_of(feed, first, last)
+  local start, step = feed.files[1].before + feed.files[1].first, feed.window.step
+  return source.parts(feed.files, start + (first - 1) * step, start + (last - 1) * step, step)
+end
+
+---Unpacks the frames into scratch files, from which any can be had at once.
+---@param feed tl.Feed
+---@param count integer of the frames
+---@return tl.Feed unpacked its files vanish with it
+---@return tl.Tensor stamps
+---@return tl.ReadLosses losses
+local function unpack_frames(feed, count)
+  local folder, window = os.getenv "TMPDIR" or "/var/tmp", feed.window
+  local size = math.min(frames_in(UNPACKED_SHARE * core.free_memory(), window), count)
+  local room = core.zeros({ size, window.height, window.width }, "float32")
+  local files, stamps, losses = {}, {}, { packing_error = 0, rounded = false }
+  for first = 1, count, size do
+    local frames = room:slice(1, 1, math.min(size, count - first + 1))
+    local parts = parts_of(feed, first, first + #frames - 1)
+    local _, own, lost = core.read_files(parts, feed.settings, window, frames, false)
+    local saved, handle, path = pcall(core.scratch_npy, folder, frames)
+    if not saved then
+      local cause = "the recording is too large to hold, and cannot be unpacked into %s: %s; "
+        .. "set TMPDIR to a folder with %.0f MB free"
+      local megabytes = math.ceil(4e-6 * count * window.width * window.height)
+      error(errors.is_interrupt(handle) and handle or cause:format(folder, handle, megabytes), 0)
+    end
+    files[#files + 1] =
+      { path = path, handle = handle, before = first - 1, first = 1, frames = #frames }
+    stamps[#files] = own
+    losses.packing_error = math.max(losses.packing_error, lost.packing_error)
+    losses.rounded = losses.rounded or lost.rounded
+    progress.report(feed.settings.progress, first + #frames - 1, count, "unpacking")
+  end
+  local whole = { x = 1, y = 1, width = window.width, height = window.height, step = 1 }
+  return { files = files, settings = { frame_axis = 1 }, window = whole }, tl.concat(stamps), losses
+end
+
+---@param feed tl.Feed
+---@return tl.Tensor stamps
+---@return tl.ReadLosses losses as far as one row of each frame shows them
+local function survey(feed)
+  local window = feed.window
+  local y = window.y + window.height // 2
+  local row = { x = window.x, y = y, width = window.width, height = 1, step = window.step }
+  return select(2, core.read_files(feed.files, feed.settings, row, "float32", feed.settings.progress))
+end
+
+---@param path string
+---@return string
+local function state_of(path)
+  local found = lfs.attributes(path) or {}
+  return ("%s %s %s"):format(found.ino, found.size, found.modification)
+end
+
+---A file of many frames is kept open while they are read, since finding them takes time.
+---@param feed tl.Feed
+---@return tl.Fill
+local function reader_of(feed)
+  local states, kept = {}, {}
+  for _, file in ipairs(feed.files) do
+    states[file.path] = state_of(file.path)
+  end
+  return function(numbers, out)
+    for run, frames in reels.runs(numbers, out) do
+      local parts = parts_of(feed, run.first, run.last)
+      if #parts == 1 and parts[1].file.frames > 1 then
+        local path = parts[1].path
+        kept = kept.path == path and kept or { path = path, open = core.open_file(path, feed.settings) }
+        parts[1].open = kept.open
+      end
+      core.read_files(parts, feed.settings, feed.window, frames, false)
+      for _, part in ipairs(parts) do
+        if state_of(part.path) ~= states[part.path] then
+          errors.raise("%s was changed while it was being read", part.path)
+        end
+      end
+    end
+  end
+end
+
+---@param feed tl.Feed
+---@param count integer of the frames
+---@return tl.Reel frames
+---@return tl.Tensor stamps
+---@return tl.ReadLosses losses
+function stream.open(feed, count)
+  local listener, is_sequential, stamps, losses = feed.settings.progress, false, nil, nil
+  for _, file in ipairs(feed.files) do
+    is_sequential = is_sequential or file.sequential and file.frames > 1
+  end
+  if is_sequential then
+    feed, stamps, losses = unpack_frames(feed, count)
+  else
+    stamps, losses = survey(feed)
+  end
+  local read, window = reader_of(feed), feed.window
+  local function fill(numbers, out)
+    read(numbers, out)
+    progress.report(listener, numbers[#numbers], count, "a pass over the recording")
+  end
+  local shape = { count, window.height, window.width }
+  return reels.new(shape, frames_in(BATCH_BYTES, window), fill), stamps, losses
+end
+
+return stream

@@ -1,0 +1,54 @@
+-- A recording as the means of some spans of its frames: enough for the pictures of the report and
+-- of the review page, which then cost the same however long it is.
+local core = require "thermolua.core"
+local reels = require "thermolua.sequence.reel"
+local sequence = require "thermolua.sequence"
+
+---@class tl.Digest
+---@field seq tl.Sequence with a frame for each span, at the mean of its times
+---@field ends integer[] each span's last frame in the recording
+---@field note? string what to say beside a picture of it; nil if it is the recording itself
+
+-- Frames are averaged until they have this many pixels in all, or are this few.
+local MOST_PIXELS, FEWEST_SPANS, MOST_SPANS = 8e6, 64, 300
+
+---Half of the spans are spent evenly on the logarithm of time, in which a part cools, and half on
+---time itself, in which its spectrum is taken. A wave has no beginning to cool from, and without
+---times uneven spans could not be told from even ones.
+---@param seq tl.Sequence
+---@return integer[] ends
+local function span_ends(seq)
+  local frames, rows, cols = table.unpack(seq.frames:shape())
+  local count =
+    math.min(frames, MOST_SPANS, math.max(FEWEST_SPANS, math.floor(MOST_PIXELS / (rows * cols))))
+  local kind, ends = seq.times and seq.excitation and seq.excitation.kind or "none", {}
+  local early = (kind == "none" or kind == "periodic") and 0 or 0.5
+  for frame = 1, frames - 1 do
+    local share = early * math.log(frame, frames) + (1 - early) * frame / frames
+    local is_due = share * count >= #ends + 1 or frames - frame <= count - #ends - 1
+    ends[#ends + 1] = (is_due or frame == 1 and early > 0) and frame or nil
+  end
+  ends[#ends + 1] = frames
+  return ends
+end
+
+---@param seq tl.Sequence
+---@return tl.Digest
+return function(seq)
+  local ends, times = span_ends(seq), {}
+  if #ends == #seq then
+    return { seq = sequence.derive(seq, { frames = reels.whole(seq.frames) }), ends = ends }
+  end
+  for span, last in ipairs(seq.times and ends or {}) do
+    times[span] = seq.times:slice(1, (ends[span - 1] or 0) + 1, last):mean()
+  end
+  return {
+    seq = sequence.derive(seq, {
+      frames = core.span_means(seq.frames, ends),
+      times = seq.times and core.from_table(times, "float64"),
+      lamp = false,
+    }),
+    ends = ends,
+    note = ("on the means of %d spans of the %d frames"):format(#ends, #seq),
+  }
+end

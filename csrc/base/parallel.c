@@ -115,16 +115,20 @@ static void *serve(void *unused) {
     return NULL;
 }
 
-/* Workers take no signals. If the system refuses a thread, the others do its share. */
-static void start_workers(size_t workers) {
+bool tl_start_thread(pthread_t *thread, void *(*run)(void *argument), void *argument) {
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    pthread_t thread;
-    for (; pool.started < workers && pthread_create(&thread, NULL, serve, NULL) == 0;
-         pool.started++)
-        pthread_detach(thread);
+    const bool started = pthread_create(thread, NULL, run, argument) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return started;
+}
+
+/* If the system refuses a thread, the others do its share. */
+static void start_workers(size_t workers) {
+    pthread_t thread;
+    for (; pool.started < workers && tl_start_thread(&thread, serve, NULL); pool.started++)
+        pthread_detach(thread);
 }
 
 static void run_loop(loop *work) {

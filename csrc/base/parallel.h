@@ -5,6 +5,8 @@
  * scratch is per worker, but partial sums are per task and are added in task order. */
 #pragma once
 
+#include <sys/types.h>
+
 #include "base/context.h"
 
 enum { TL_MAX_THREADS = 256 };
@@ -12,6 +14,9 @@ enum { TL_MAX_THREADS = 256 };
 /* Threads that a new context gets: at first, the processors that this process may use. */
 size_t tl_thread_count(void);
 void tl_set_thread_count(size_t threads);
+
+/* Starts a thread that takes no signals. False if the system refuses it. */
+bool tl_start_thread(pthread_t *thread, void *(*run)(void *argument), void *argument);
 
 /* One task of a parallel loop; worker < ctx->threads. It may not allocate scratch or report
  * progress. */

@@ -7,6 +7,7 @@
 
 #include "base/size.h"
 #include "draw/elements.h"
+#include "draw/png.h"
 
 /* Cairo writes a few bytes at a time; the sink gets them in large pieces. */
 typedef struct {
@@ -25,8 +26,8 @@ static tl_status flush(outlet *out) {
     return out->status;
 }
 
-static cairo_status_t write_bytes(void *closure, const unsigned char *bytes, unsigned int count) {
-    outlet *out = closure;
+static tl_status buffer_bytes(void *receiver, const char *bytes, size_t count) {
+    outlet *out = receiver;
     if (out->status == TL_OK)
         out->status = tl_poll(out->ctx);
     for (size_t done = 0; done < count;) {
@@ -37,7 +38,12 @@ static cairo_status_t write_bytes(void *closure, const unsigned char *bytes, uns
         if (out->buffered == sizeof out->bytes)
             flush(out);
     }
-    return out->status == TL_OK ? CAIRO_STATUS_SUCCESS : CAIRO_STATUS_WRITE_ERROR;
+    return out->status;
+}
+
+static cairo_status_t write_bytes(void *out, const unsigned char *bytes, unsigned int count) {
+    return buffer_bytes(out, (const char *)bytes, count) == TL_OK ? CAIRO_STATUS_SUCCESS
+                                                                  : CAIRO_STATUS_WRITE_ERROR;
 }
 
 static void destroy_pen(void *pen) {
@@ -107,12 +113,11 @@ static tl_status draw_page(tl_context *ctx, const tl_page *page, outlet *out) {
     TL_TRY(tl_check_cairo(ctx, cairo_status(pen)));
 
     cairo_surface_t *surface = cairo_get_target(pen);
-    cairo_status_t written = CAIRO_STATUS_SUCCESS;
     if (page->format == TL_PNG)
-        written = cairo_surface_write_to_png_stream(surface, write_bytes, out);
+        TL_TRY(tl_png_encode(ctx, surface, 72 * page->pixels_per_point, buffer_bytes, out));
     cairo_surface_finish(surface);
     TL_TRY(flush(out));
-    return tl_check_cairo(ctx, written ? written : cairo_surface_status(surface));
+    return tl_check_cairo(ctx, cairo_surface_status(surface));
 }
 
 tl_status tl_page_encode(tl_context *ctx, const tl_page *page, tl_byte_sink *sink, void *receiver) {

@@ -1,6 +1,10 @@
 #include "draw/elements.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "draw/png.h"
 
 /* Cairo's fixed-point coordinates wrap round, so nothing is drawn further out than this. */
 static const double MAX_COORDINATE = TL_MAX_PAGE_SIDE;
@@ -189,11 +193,35 @@ static void copy_pixels(const tl_element *picture, cairo_surface_t *surface) {
     cairo_surface_mark_dirty(surface);
 }
 
+static tl_status write_to_file(void *file, const char *bytes, size_t count) {
+    fwrite(bytes, 1, count, file);
+    return TL_OK;
+}
+
+/* An SVG holds a picture as PNG, and takes one that comes with the surface as it is. */
+static tl_status attach_png(tl_context *ctx, cairo_surface_t *surface) {
+    char *bytes = NULL;
+    size_t count = 0;
+    FILE *file = open_memstream(&bytes, &count);
+    if (!file)
+        return TL_FAIL(ctx, "not enough memory");
+    const tl_status status = tl_png_encode(ctx, surface, 0, write_to_file, file);
+    const bool whole = !ferror(file);
+    if (fclose(file) == 0 && whole && status == TL_OK &&
+        cairo_surface_set_mime_data(surface, CAIRO_MIME_TYPE_PNG, (unsigned char *)bytes, count,
+                                    free, bytes) == CAIRO_STATUS_SUCCESS)
+        return TL_OK;
+    free(bytes);
+    return status == TL_OK ? TL_FAIL(ctx, "not enough memory") : status;
+}
+
 static tl_status draw_picture(tl_context *ctx, cairo_t *pen, const tl_element *picture) {
     const int rows = (int)picture->pixels.rows, cols = (int)picture->pixels.cols;
     cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, cols, rows);
     TL_TRY(tl_own_surface(ctx, surface));
     copy_pixels(picture, surface);
+    if (cairo_surface_get_type(cairo_get_target(pen)) == CAIRO_SURFACE_TYPE_SVG)
+        TL_TRY(attach_png(ctx, surface));
     cairo_translate(pen, picture->box.x, picture->box.y);
     cairo_scale(pen, picture->box.width / cols, picture->box.height / rows);
 

@@ -14,11 +14,21 @@ enum { DIRECTIONS = 24 };
 static const double BEYOND = 0.25;
 
 typedef struct {
+    double across, down;
+} direction;
+
+static direction direction_of(double angle) {
+    return (direction){cos(angle), sin(angle)};
+}
+
+typedef struct {
     tl_stack images; /* with the nearest known values in the holes, for sampling */
     const bool *known;
     const float *distances; /* to the nearest known pixel */
-    double angle;
+    bool has_angle;
+    direction along, directions[DIRECTIONS];
     float *filled, *doubt;
+    float *samples; /* [threads, 4, frames] */
 } bridge_job;
 
 /* The samples of one line: [0] and [1] are its ends, and [2] and [3] lie beyond them. A missing
@@ -33,7 +43,8 @@ typedef struct {
 static size_t pixel_at(const bridge_job *job, double x, double y) {
     const bool inside =
         x >= 0 && y >= 0 && x <= (double)job->images.cols - 1 && y <= (double)job->images.rows - 1;
-    return inside ? (size_t)lround(y) * job->images.cols + (size_t)lround(x) : SIZE_MAX;
+    /* Truncating the double of a place rounds it as lround would, without a call. */
+    return inside ? ((size_t)(int64_t)(2 * y) + 1) / 2 * job->images.cols + ((size_t)(int64_t)(2 * x) + 1) / 2 : SIZE_MAX;
 }
 
 /* How far it is to a known pixel in one direction, in strides that cannot pass one; or NAN. */
@@ -46,8 +57,8 @@ static double march(const bridge_job *job, double x, double y, double across, do
     }
 }
 
-static chord chord_through(const bridge_job *job, double x, double y, double angle) {
-    const double across = cos(angle), down = sin(angle);
+static chord chord_through(const bridge_job *job, double x, double y, direction way) {
+    const double across = way.across, down = way.down;
     double ends[] = {march(job, x, y, across, down), -march(job, x, y, -across, -down)};
     chord line = {.ends = !isnan(ends[0]) + !isnan(ends[1])};
     if (line.ends == 0)
@@ -69,32 +80,42 @@ static chord chord_through(const bridge_job *job, double x, double y, double ang
     return line;
 }
 
-/* Returns the range of the samples. */
-static double interpolate(const bridge_job *job, const chord *line, size_t frame, float *value) {
-    float samples[4], least = INFINITY, most = -INFINITY;
+typedef struct {
+    float value, range; /* between the line's ends; of all four samples */
+} estimate;
+
+/* samples: [4], `stride` apart. */
+static estimate interpolate(const chord *line, const float *samples, size_t stride) {
+    float least = INFINITY, most = -INFINITY;
     for (size_t k = 0; k < 4; k++) {
-        samples[k] =
-            tl_sample_image(tl_stack_frame(job->images, frame), line->x[k], line->y[k], TL_LINEAR);
-        least = samples[k] < least ? samples[k] : least;
-        most = samples[k] > most ? samples[k] : most;
+        least = samples[k * stride] < least ? samples[k * stride] : least;
+        most = samples[k * stride] > most ? samples[k * stride] : most;
     }
-    *value = (float)((1 - line->share) * samples[0] + line->share * samples[1]);
-    return most - least;
+    return (estimate){(float)((1 - line->share) * samples[0] + line->share * samples[stride]),
+                      most - least};
+}
+
+/* samples: [4, images.frames]. */
+static void sample_chord(tl_stack images, const chord *line, float *samples) {
+    for (size_t k = 0; k < 4; k++)
+        tl_sample_images(images, line->x[k], line->y[k], TL_LINEAR, samples + k * images.frames);
 }
 
 /* A line with two ends goes before any with one. `own` is the pixel's value in the last image. */
 static chord best_chord(const bridge_job *job, double x, double y, double own) {
-    chord best = isnan(job->angle) ? (chord){.ends = 0} : chord_through(job, x, y, job->angle);
+    chord best = job->has_angle ? chord_through(job, x, y, job->along) : (chord){.ends = 0};
     if (best.ends > 0)
         return best;
     double least = INFINITY;
-    for (int direction = 0; direction < DIRECTIONS; direction++) {
-        const chord line = chord_through(job, x, y, M_PI * direction / DIRECTIONS);
-        float value;
+    const tl_matrix32 last = tl_stack_frame(job->images, job->images.frames - 1);
+    for (int way = 0; way < DIRECTIONS; way++) {
+        const chord line = chord_through(job, x, y, job->directions[way]);
         if (line.ends == 0 || line.ends < best.ends)
             continue;
-        const double range = interpolate(job, &line, job->images.frames - 1, &value);
-        const double cost = range + fmax(value - own, 0);
+        float samples[4];
+        sample_chord((tl_stack){last.data, 1, last.rows, last.cols}, &line, samples);
+        const estimate found = interpolate(&line, samples, 1);
+        const double cost = found.range + fmax(found.value - own, 0);
         if (line.ends > best.ends || cost < least) {
             best = line;
             least = cost;
@@ -104,17 +125,24 @@ static chord best_chord(const bridge_job *job, double x, double y, double own) {
 }
 
 static void bridge_row(void *data, size_t y, size_t worker) {
-    (void)worker;
     const bridge_job *job = data;
-    const size_t pixels = tl_stack_pixels(job->images);
+    const size_t frames = job->images.frames, pixels = tl_stack_pixels(job->images);
+    float *samples = job->samples + worker * 4 * frames;
+    for (size_t frame = 0; frame < frames; frame++)
+        memset(job->doubt + frame * pixels + y * job->images.cols, 0,
+               job->images.cols * sizeof *job->doubt);
     for (size_t x = 0, pixel = y * job->images.cols; x < job->images.cols; x++, pixel++) {
-        const float own = job->filled[(job->images.frames - 1) * pixels + pixel];
-        const chord line =
-            job->known[pixel] ? (chord){.ends = 0} : best_chord(job, (double)x, (double)y, own);
-        for (size_t frame = 0, i = pixel; frame < job->images.frames; frame++, i += pixels) {
-            job->filled[i] = job->images.data[i];
-            job->doubt[i] =
-                line.ends ? (float)interpolate(job, &line, frame, job->filled + i) / 2 : 0;
+        if (job->known[pixel])
+            continue;
+        const float own = job->filled[(frames - 1) * pixels + pixel];
+        const chord line = best_chord(job, (double)x, (double)y, own);
+        if (line.ends > 0)
+            sample_chord(job->images, &line, samples);
+        for (size_t frame = 0, i = pixel; frame < frames; frame++, i += pixels) {
+            const estimate found = line.ends > 0 ? interpolate(&line, samples + frame, frames)
+                                                 : (estimate){job->images.data[i], 0};
+            job->filled[i] = found.value;
+            job->doubt[i] = found.range / 2;
         }
     }
 }
@@ -134,11 +162,16 @@ tl_status tl_bridge_holes(tl_context *ctx, tl_stack images, const float *known, 
     for (size_t first = 0; first < images.frames * pixels; first += pixels)
         for (size_t pixel = 0; pixel < pixels; pixel++)
             source[first + pixel] = images.data[first + nearest[pixel]];
-    bridge_job job = {{source, images.frames, images.rows, images.cols},
-                      marks,
-                      distances,
-                      angle,
-                      images.data,
-                      doubt};
+    TL_SCRATCH(ctx, float, samples, tl_size_mul(4 * ctx->threads, images.frames));
+    bridge_job job = {.images = {source, images.frames, images.rows, images.cols},
+                      .known = marks,
+                      .distances = distances,
+                      .has_angle = !isnan(angle),
+                      .along = direction_of(angle),
+                      .filled = images.data,
+                      .doubt = doubt,
+                      .samples = samples};
+    for (int way = 0; way < DIRECTIONS; way++)
+        job.directions[way] = direction_of(M_PI * way / DIRECTIONS);
     return tl_parallel(ctx, images.rows, bridge_row, &job);
 }

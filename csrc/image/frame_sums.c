@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/items.h"
 #include "base/size.h"
 
 typedef struct {
@@ -12,11 +13,8 @@ typedef struct {
     float *out;
 } sum_job;
 
-static void add_frame(const sum_job *job, tl_strand strand, size_t frame, double weight,
-                      double *restrict sums) {
-    const float *values = tl_reel_at(job->reel, tl_every_frame(job->reel), frame) + strand.pixel;
-    for (size_t i = 0; i < strand.pixels; i++)
-        sums[i] += weight * values[i];
+static const float *values_of(const sum_job *job, tl_strand strand, size_t frame) {
+    return tl_reel_at(job->reel, tl_every_frame(job->reel), frame) + strand.pixel;
 }
 
 static void add_to_spans(void *argument, tl_strand strand) {
@@ -26,7 +24,7 @@ static void add_to_spans(void *argument, tl_strand strand) {
     while (tl_listed(job->lasts, span) < strand.first)
         span++;
     for (size_t frame = strand.first; frame < strand.end; frame++) {
-        add_frame(job, strand, frame, 1, sums);
+        tl_items()->fold(TL_SUM, TL_FLOAT32, values_of(job, strand, frame), NULL, sums, strand.pixels);
         if (frame < tl_listed(job->lasts, span))
             continue;
         const double share = 1 / (double)(span ? frame - tl_listed(job->lasts, span - 1) : frame + 1);
@@ -48,9 +46,13 @@ tl_status tl_span_means(tl_context *ctx, const tl_reel *reel, tl_frame_list last
 static void add_weighted(void *argument, tl_strand strand) {
     const sum_job *job = argument;
     for (size_t frame = strand.first; frame < strand.end; frame++)
-        for (size_t sum = 0; sum < job->weights.rows; sum++)
-            add_frame(job, strand, frame, job->weights.data[sum * job->weights.cols + frame],
-                      job->sums + sum * tl_reel_pixels(job->reel) + strand.pixel);
+        for (size_t sum = 0; sum < job->weights.rows; sum++) {
+            const double weight = job->weights.data[sum * job->weights.cols + frame];
+            const float *values = values_of(job, strand, frame);
+            double *sums = job->sums + sum * tl_reel_pixels(job->reel) + strand.pixel;
+            for (size_t i = 0; i < strand.pixels; i++)
+                sums[i] += weight * values[i];
+        }
 }
 
 tl_status tl_weigh_frames(tl_context *ctx, const tl_reel *reel, tl_matrix weights, float *out) {

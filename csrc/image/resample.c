@@ -37,19 +37,32 @@ static bool is_on_a_pixel(double position, size_t length) {
     return position >= -0.5 && position <= (double)length - 0.5;
 }
 
-float tl_sample_image(tl_matrix32 image, double x, double y, tl_interpolation interpolation) {
-    if (!is_on_a_pixel(x, image.cols) || !is_on_a_pixel(y, image.rows))
-        return NAN;
-    const stencil across = stencil_at(x, interpolation), down = stencil_at(y, interpolation);
-    double sum = 0;
-    for (size_t j = 0; j < down.count; j++) {
-        const size_t row = nearest_inside(down.first + (ptrdiff_t)j, image.rows);
-        for (size_t i = 0; i < across.count; i++) {
-            const size_t col = nearest_inside(across.first + (ptrdiff_t)i, image.cols);
-            sum += (double)down.taps[j] * across.taps[i] * image.data[row * image.cols + col];
-        }
+void tl_sample_images(tl_stack images, double x, double y, tl_interpolation interpolation,
+                      float *values) {
+    size_t pixels[MOST_TAPS * MOST_TAPS], count = 0;
+    double weights[MOST_TAPS * MOST_TAPS];
+    if (is_on_a_pixel(x, images.cols) && is_on_a_pixel(y, images.rows)) {
+        const stencil across = stencil_at(x, interpolation), down = stencil_at(y, interpolation);
+        for (size_t j = 0; j < down.count; j++)
+            for (size_t i = 0; i < across.count; i++, count++) {
+                pixels[count] = nearest_inside(down.first + (ptrdiff_t)j, images.rows) * images.cols +
+                                nearest_inside(across.first + (ptrdiff_t)i, images.cols);
+                weights[count] = (double)down.taps[j] * across.taps[i];
+            }
     }
-    return (float)sum;
+    for (size_t frame = 0; frame < images.frames; frame++) {
+        const float *image = tl_stack_frame(images, frame).data;
+        double sum = count > 0 ? 0 : NAN;
+        for (size_t k = 0; k < count; k++)
+            sum += weights[k] * image[pixels[k]];
+        values[frame] = (float)sum;
+    }
+}
+
+float tl_sample_image(tl_matrix32 image, double x, double y, tl_interpolation interpolation) {
+    float value;
+    tl_sample_images((tl_stack){image.data, 1, image.rows, image.cols}, x, y, interpolation, &value);
+    return value;
 }
 
 /* Every pixel has the same weights, so a shift is one pass along the rows and one down them. */

@@ -14,6 +14,10 @@ typedef enum {
 /* NaN for a point that lies on no pixel, that is over half a pixel beyond the outermost centres. */
 float tl_sample_image(tl_matrix32 image, double x, double y, tl_interpolation interpolation);
 
+/* The same place in each image of a stack. values: [frames]. */
+void tl_sample_images(tl_stack images, double x, double y, tl_interpolation interpolation,
+                      float *values);
+
 typedef struct {
     double x, y; /* finite; the content moves this many pixels to the right and down */
     tl_interpolation interpolation;

@@ -52,13 +52,13 @@ local LUA_LAYERS = {
   "help.reference help.generated",
 }
 
--- The one layer that may include each library's headers.
+-- The layers that may include each library's headers.
 local OWNERS = {
   ["^cblas"] = "linalg",
   ["^lapack"] = "linalg",
   ["^openblas"] = "linalg",
   ["^tiff"] = "io",
-  ["^png"] = "io",
+  ["^png"] = "io draw",
   ["^matio"] = "io",
   ["^hdf5"] = "io",
   ["^zip"] = "io",
@@ -163,7 +163,7 @@ describe("the C source", function()
       faults(function(layer, code, report)
         for header in code:gmatch "#%s*include%s*<(.-)>" do
           for pattern, owner in pairs(OWNERS) do
-            if header:find(pattern) and layer ~= owner then
+            if header:find(pattern) and not owner:find(layer, 1, true) then
               report(header)
             end
           end

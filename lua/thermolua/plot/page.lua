@@ -73,29 +73,6 @@ local function has_large_pixels(drawing, zoom)
   return true
 end
 
----@param bytes string
----@return integer
-local function crc32(bytes)
-  local crc = 0xffffffff
-  for index = 1, #bytes do
-    crc = crc ~ bytes:byte(index)
-    for _ = 1, 8 do
-      crc = crc >> 1 ~ 0xedb88320 * (crc & 1)
-    end
-  end
-  return crc ~ 0xffffffff
-end
-
----Cairo writes no resolution into a PNG, without which a document cannot know its width.
----@param png string at least its signature and its header, which take 33 bytes
----@param dpi number
----@return string
-local function with_resolution(png, dpi)
-  local per_metre = math.floor(dpi / 0.0254 + 0.5)
-  local chunk = (">c4I4I4B"):pack("pHYs", per_metre, per_metre, 1)
-  return png:sub(1, 33) .. (">I4c13I4"):pack(9, chunk, crc32(chunk)) .. png:sub(34)
-end
-
 ---@param drawing tl.Drawing
 ---@param format string
 ---@param given table<string, any> page.OPTIONS
@@ -125,9 +102,7 @@ function page.encode(drawing, format, given)
     format = format,
     dpi = given.dpi,
   }, canvas.elements)
-  if format == "png" then
-    pieces[1] = with_resolution(pieces[1], given.dpi)
-  elseif format == "svg" and has_large_pixels(drawing, zoom) then -- cairo leaves this out
+  if format == "svg" and has_large_pixels(drawing, zoom) then -- cairo leaves this out
     pieces[1] = pieces[1]:gsub("<svg ", '<svg style="image-rendering:pixelated" ', 1)
   end
   return table.concat(pieces)

@@ -68,9 +68,12 @@ local CSS_PIXELS_PER_POINT = 96 / 72
 function html.figure(figure, description, most_bytes)
   local svg = figure:encode "svg"
   local source = "svg+xml," .. svg:gsub("[%%#'&\n]", URL_ESCAPES)
-  for _, dpi in ipairs(RESOLUTIONS_DPI) do
-    if #source > most_bytes then
+  local least_per_dot = 0 -- A PNG shrinks no faster than its dots, so some need not be tried.
+  for index, dpi in ipairs(RESOLUTIONS_DPI) do
+    local may_fit = least_per_dot * dpi ^ 2 <= most_bytes or index == #RESOLUTIONS_DPI
+    if #source > most_bytes and may_fit then
       source = "png;base64," .. core.base64(figure:encode("png", { dpi = dpi }))
+      least_per_dot = #source / dpi ^ 2
     end
   end
   local width = math.ceil(CSS_PIXELS_PER_POINT * tonumber(svg:match ' width="(%d+)'))

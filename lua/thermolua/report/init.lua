@@ -94,12 +94,17 @@ local function inspect(seq, given)
   results.check(set)
 
   local work = examine(seq, given)
-  local found, record, document = work.found, inspection.record(work, stated)
+  local found, evidence, pictures, map = work.found, nil, nil, nil
+  stated.checksums = inspection.checksums(work, function()
+    evidence, pictures = page.evidence(work), review_page.pictures(work)
+    map = found:plot():encode "png"
+  end)
+  local record, document = inspection.record(work, stated)
   local texts = {
-    ["report.html"] = page.whole(record, found, page.evidence(record, work)),
-    ["review.html"] = review_page.new(record, work),
+    ["report.html"] = page.whole(record, found, page.with_provenance(evidence, record)),
+    ["review.html"] = review_page.new(record, pictures),
     ["defects.csv"] = outputs.listing(record, found),
-    ["map.png"] = found:plot():encode "png",
+    ["map.png"] = map,
     ["result.json"] = document,
   }
   local earlier = outputs.write(set, texts, {

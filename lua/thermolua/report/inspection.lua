@@ -61,6 +61,7 @@ end
 ---@field identity? tl.Identity
 ---@field metadata? table<string, any>
 ---@field recording string its fingerprint
+---@field checksums? table<string, string> of the input files, by path, if they were taken already
 
 ---@class tl.Fingerprints
 ---@field recording string of its frames
@@ -117,14 +118,15 @@ local function name_of(paths)
 end
 
 ---@param source? { paths: string[], format: string }
+---@param known table<string, string> the checksums that were taken already, by path
 ---@return tl.InspectedInput
-local function describe_input(source)
+local function describe_input(source, known)
   local paths, list, sums = source and source.paths or {}, {}, {}
   for index, path in ipairs(paths) do
     list[index] = { path = path }
     local attributes = lfs.attributes(path)
     if attributes and attributes.mode == "file" then
-      list[index].bytes, list[index].sha256 = attributes.size, core.file_checksum(path)
+      list[index].bytes, list[index].sha256 = attributes.size, known[path] or core.file_checksum(path)
       sums[#sums + 1] = list[index].sha256
     end
   end
@@ -165,15 +167,16 @@ function inspection.image_text(image)
 end
 
 ---@param used table<string, any>
+---@param checksums table<string, string>
 ---@return table<string, any> options in which images and the reference are described
-local function describe_options(used)
+local function describe_options(used, checksums)
   local described = json.outline(used)
   for name, value in pairs(used) do
     if types.image.accept(value) then
       described[name] = describe_image(value)
     end
   end
-  described.reference = used.reference and describe_input(used.reference.source)
+  described.reference = used.reference and describe_input(used.reference.source, checksums)
   return described
 end
 
@@ -227,12 +230,30 @@ function inspection.conclude(fields, labels)
   return parse(document, "result.json"), document
 end
 
+---The checksums of the recording's files and the reference's. They are taken on another thread,
+---while this one does work that cannot use two.
+---@param work tl.InspectionWork
+---@param meanwhile function
+---@return table<string, string> checksums by path
+function inspection.checksums(work, meanwhile)
+  local paths, checksums = {}, {}
+  for _, seq in ipairs { work.seq, work.options.reference } do
+    for _, path in ipairs(seq.source and seq.source.paths or {}) do
+      paths[#paths + 1] = lfs.attributes(path, "mode") == "file" and path or nil
+    end
+  end
+  for index, checksum in ipairs(core.checksums_beside(paths, meanwhile)) do
+    checksums[paths[index]] = checksum
+  end
+  return checksums
+end
+
 ---@param work tl.InspectionWork
 ---@param stated tl.Stated
 ---@return tl.Inspection record
 ---@return string json
 function inspection.record(work, stated)
-  local metadata, labels = stated.metadata, work.found.labels
+  local metadata, labels, checksums = stated.metadata, work.found.labels, stated.checksums or {}
   return inspection.conclude({
     criteria = stated.criteria,
     identity = stated.identity,
@@ -245,11 +266,11 @@ function inspection.record(work, stated)
     threshold = work.found.threshold,
     info = work.found.info,
     score = work.score,
-    input = describe_input(work.seq.source),
+    input = describe_input(work.seq.source, checksums),
     window = work.seq.window,
     health = work.health,
     preparation = work.seq.prepared,
-    options = describe_options(work.options),
+    options = describe_options(work.options, checksums),
     metadata = metadata and next(metadata) and json.outline(metadata) or nil,
     version = version,
     created = os.date "!%Y-%m-%dT%H:%M:%SZ",

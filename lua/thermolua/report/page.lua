@@ -86,10 +86,9 @@ end
 ---The parts of the page that need the recording. A review keeps them as they are.
 ---@alias tl.PageEvidence { thermogram: string, sections: string }
 
----@param record tl.Inspection
 ---@param work tl.InspectionWork
----@return tl.PageEvidence
-function page.evidence(record, work)
+---@return tl.PageEvidence evidence but for how it was made
+function page.evidence(work)
   local sections = {
     structure.coverage(work.found),
     structure.zones(work.found),
@@ -98,9 +97,15 @@ function page.evidence(record, work)
     defects.curves(work),
     sheets(work),
     recording(work),
-    provenance(record),
   }
   return { thermogram = pictures.thermogram(work), sections = table.concat(sections, "\n") }
+end
+
+---@param evidence tl.PageEvidence
+---@param record tl.Inspection
+---@return tl.PageEvidence
+function page.with_provenance(evidence, record)
+  return { thermogram = evidence.thermogram, sections = evidence.sections .. "\n" .. provenance(record) }
 end
 
 ---Users' text cannot pass for these comments, since its angle brackets are escaped.

@@ -4,3 +4,4 @@
 ---@class thermolua.core
 ---@field text_checksum fun(text: string): string
 ---@field file_checksum fun(path: string): string
+---@field checksums_beside fun(paths: string[], work: function): string[] taken while that runs

@@ -8,6 +8,7 @@ local files = require "thermolua.util.files"
 local heading = require "thermolua.report.heading"
 local identity = require "thermolua.report.identity"
 local json = require "thermolua.util.json"
+local merged = require "thermolua.util.merged"
 local options = require "thermolua.api.options"
 local text = require "thermolua.util.text"
 local views = require "thermolua.report.review.views"
@@ -106,19 +107,39 @@ local function sound_curves(stack, found)
   return zones, curves
 end
 
----@param record tl.Inspection
+---What the page shows of the recording, which takes most of the time to make.
+---@class tl.ReviewPictures
+---@field fields table<string, any> of the page's data
+---@field elements string[] that hold the images
+
 ---@param work tl.InspectionWork
----@return string
-function page.new(record, work)
-  local recording = views.recording(work.digest)
-  local list, elements, defects = { recording, table.unpack(views.derived(work)) }, {}, {}
+---@return tl.ReviewPictures
+function page.pictures(work)
+  local list, elements = { views.recording(work.digest), table.unpack(views.derived(work)) }, {}
   pack_views(list, elements)
+  local zones, curves = sound_curves(work.digest.seq.frames, work.found)
+  local prepared, heating = work.seq.prepared, work.seq.excitation
+  local fields = {
+    views = list,
+    labels = pack(work.found.labels, elements, 1 << 30, 1),
+    zones = pack(zones, elements, 1 << 30, 1),
+    sound = curves,
+    timed = work.seq.times ~= nil,
+    rises = prepared ~= nil and prepared.cold_frames > 0,
+    periodic = heating ~= nil and heating.kind == "periodic",
+  }
+  return { fields = fields, elements = elements }
+end
+
+---@param record tl.Inspection
+---@param pictures tl.ReviewPictures
+---@return string
+function page.new(record, pictures)
+  local defects = {}
   for index, defect in ipairs(record.defects) do
     defects[index] = options.pick(SHOWN, defect)
   end
-  local zones, curves = sound_curves(work.digest.seq.frames, work.found)
-  local prepared, heating = work.seq.prepared, work.seq.excitation
-  local data = {
+  local data = merged(pictures.fields, {
     format = decisions.FORMAT,
     fingerprints = record.fingerprints,
     title = heading.title(record),
@@ -130,20 +151,13 @@ function page.new(record, work)
     pixel_mm = record.pixel_mm,
     datum = identity.datum(record),
     defects = defects,
-    views = list,
-    labels = pack(work.found.labels, elements, 1 << 30, 1),
-    zones = pack(zones, elements, 1 << 30, 1),
-    sound = curves,
-    timed = work.seq.times ~= nil,
-    rises = prepared ~= nil and prepared.cold_frames > 0,
-    periodic = heating ~= nil and heating.kind == "periodic",
-  }
+  })
   local slots = {
     title = text.html(data.title),
     style = "<style>\n" .. files.read_text(SOURCES .. "page.css") .. "</style>",
     data = data_element("applied", false)
       .. data_element("data", data)
-      .. table.concat(elements, "\n"),
+      .. table.concat(pictures.elements, "\n"),
     script = '<script type="module">' .. script() .. "</script>",
   }
   return (files.read_text(SOURCES .. "page.html"):gsub("<!%-%- (%l+) %-%->", slots))

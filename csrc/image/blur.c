@@ -8,49 +8,28 @@
 #include "base/size.h"
 #include "image/row_filters.h"
 
-enum { BAND_ROWS = 16 };
+enum { BAND_ROWS = 4 * TL_ROWS_AT_ONCE };
 
 typedef struct {
     tl_matrix32 in, out;
     const float *weights, *totals; /* [rows, cols], and the same blurred; or both NULL */
     const float *taps;             /* [2 radius + 1] */
     size_t radius;
-    float *lines;       /* [threads, cols + 2 radius]: a row between margins of zeros */
-    float *across;      /* [rows, cols]: after the first pass */
-    float *column_gain; /* [cols]: one over the sum of the taps that fall inside the image */
+    float *lines;  /* [threads, cols + 2 radius]: a row between margins of zeros */
+    float *across; /* [rows, cols]: after the first pass */
+    float *downs;  /* [threads, TL_ROWS_AT_ONCE, cols]: after the second */
+    /* [rows] and [cols]: one over the sum of the taps that fall inside the image. */
+    float *row_gain, *column_gain;
 } blur_job;
 
-/* The taps round `position` that fall inside 0 .. length-1. */
-typedef struct {
-    size_t start, first_tap, count;
-    float gain;
-} tap_window;
-
-static tap_window taps_inside(const blur_job *job, size_t position, size_t length) {
-    const size_t before = tl_size_min(job->radius, position);
-    const size_t count = before + 1 + tl_size_min(job->radius, length - 1 - position);
-    double sum = 0;
-    for (size_t k = 0; k < count; k++)
-        sum += job->taps[job->radius - before + k];
-    return (tap_window){position - before, job->radius - before, count, (float)(1 / sum)};
-}
-
-/* These two choose in one loop and compute in another, so that the compiler can vectorise both. */
-static void weigh(const float *values, const float *weights, float *restrict out, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        const float value = values[i];
-        out[i] = weights[i] > 0 ? value : 0;
-    }
-    for (size_t i = 0; i < count; i++)
-        out[i] *= weights[i];
-}
-
-static void divide(float *restrict sums, const float *totals, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        sums[i] /= totals[i];
-    for (size_t i = 0; i < count; i++) {
-        const float mean = sums[i];
-        sums[i] = totals[i] > 0 ? mean : 0;
+static void find_gains(const blur_job *job, size_t length, float *gains) {
+    for (size_t position = 0; position < length; position++) {
+        const size_t before = tl_size_min(job->radius, position);
+        const size_t count = before + 1 + tl_size_min(job->radius, length - 1 - position);
+        double sum = 0;
+        for (size_t k = 0; count <= 2 * job->radius && k < count; k++)
+            sum += job->taps[job->radius - before + k];
+        gains[position] = count <= 2 * job->radius ? (float)(1 / sum) : 1;
     }
 }
 
@@ -61,7 +40,7 @@ static void blur_across(void *argument, size_t band, size_t worker) {
     for (size_t y = band * BAND_ROWS; y < end; y++) {
         float *row = job->across + y * cols;
         if (job->weights)
-            weigh(job->in.data + y * cols, job->weights + y * cols, line + job->radius, cols);
+            TL_SIMD_SELECT(tl_row_table)->weigh(job->in.data + y * cols, job->weights + y * cols, line + job->radius, cols);
         else
             memcpy(line + job->radius, job->in.data + y * cols, cols * sizeof(float));
         tl_correlate(line, 1, job->taps, 2 * job->radius + 1, row, cols);
@@ -69,18 +48,16 @@ static void blur_across(void *argument, size_t band, size_t worker) {
 }
 
 static void blur_down(void *argument, size_t band, size_t worker) {
-    (void)worker;
     const blur_job *job = argument;
     const size_t cols = job->in.cols, end = tl_size_min(job->in.rows, (band + 1) * BAND_ROWS);
+    const tl_column_filter filter = {job->across, job->in.rows, cols, job->taps, job->radius};
+    float *sums = job->downs + worker * TL_ROWS_AT_ONCE * cols;
     for (size_t y = band * BAND_ROWS; y < end; y++) {
-        const tap_window window = taps_inside(job, y, job->in.rows);
-        const float *from = job->across + window.start * cols, *taps = job->taps + window.first_tap;
-        float *row = job->out.data + y * cols;
-        tl_correlate(from, cols, taps, window.count, row, cols);
-        for (size_t x = 0; x < cols; x++)
-            row[x] *= window.gain * job->column_gain[x];
-        if (job->totals)
-            divide(row, job->totals + y * cols, cols);
+        if (y % TL_ROWS_AT_ONCE == 0)
+            tl_correlate_down(&filter, y, sums);
+        TL_SIMD_SELECT(tl_row_table)
+            ->normalise(sums + y % TL_ROWS_AT_ONCE * cols, job->row_gain[y], job->column_gain,
+                        job->totals ? job->totals + y * cols : NULL, job->out.data + y * cols, cols);
     }
 }
 
@@ -131,16 +108,17 @@ tl_status tl_blur_each(tl_context *ctx, tl_stack images, const float *weights, d
     TL_SCRATCH(ctx, float, taps, 2 * radius + 1);
     TL_SCRATCH(ctx, float, lines, line_items);
     TL_SCRATCH(ctx, float, across, tl_size_mul(rows, cols));
-    TL_SCRATCH(ctx, float, column_gain, cols);
+    TL_SCRATCH(ctx, float, downs, tl_size_mul(ctx->threads * TL_ROWS_AT_ONCE, cols));
+    TL_SCRATCH(ctx, float, gains, rows + cols);
     blur_job job = {.taps = taps,
                     .radius = radius,
                     .lines = lines,
                     .across = across,
-                    .column_gain = column_gain};
+                    .downs = downs, .row_gain = gains, .column_gain = gains + rows};
     fill_taps(width, radius, taps);
     memset(lines, 0, line_items * sizeof(float));
-    for (size_t x = 0; x < cols; x++)
-        column_gain[x] = x < radius || x + radius >= cols ? taps_inside(&job, x, cols).gain : 1;
+    find_gains(&job, rows, job.row_gain);
+    find_gains(&job, cols, job.column_gain);
     if (weights) {
         TL_SCRATCH(ctx, float, total, rows *cols);
         const tl_matrix32 totals = {memcpy(total, weights, rows * cols * sizeof *total), rows,

@@ -8,6 +8,8 @@
 #include "base/sort.h"
 #include "image/neighbors.h"
 
+enum { FETCHED_AHEAD = 12 };
+
 /* A pixel in the forest of the regions above the present level. A root describes its region. */
 typedef struct {
     uint32_t parent; /* UINT32_MAX until the level has come down to the pixel */
@@ -70,8 +72,14 @@ static void open_image_by_extent(void *data, size_t frame, size_t worker) {
     }
     if (count == 0 || tl_sort(job->ctx, order, count, order + pixels) != TL_OK)
         return;
-    for (size_t k = 0; k < count; k++)
+    for (size_t k = 0; k < count; k++) {
+        /* Pixels come from all over the image, so the nodes round a later one are fetched now. */
+        const size_t later = order[tl_size_min(k + FETCHED_AHEAD, count - 1)].index;
+        __builtin_prefetch(&nodes[later - tl_size_min(later, job->images.cols)]);
+        __builtin_prefetch(&nodes[later]);
+        __builtin_prefetch(&nodes[tl_size_min(later + job->images.cols, pixels - 1)]);
         add_pixel(job, nodes, (uint32_t)order[k].index);
+    }
     for (size_t k = count; k-- > 0;) /* a parent came later, so it has its level by now */
         image[order[k].index] = image[nodes[order[k].index].parent];
 }

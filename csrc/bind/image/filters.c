@@ -26,7 +26,8 @@ static int smooth(lua_State *L) {
     const tl_stack images = tl_check_stack(L, 1, "the images");
     const double sigma = tl_check_number(L, 2, "sigma_px", 0, TL_MAX_SIGMA);
     const float *weights = check_weights(L, 3, "mask", TL_SHAPE(images.rows, images.cols));
-    const tl_stack out = tl_push_stack(L, images.frames, images.rows, images.cols);
+    tl_stack out = images;
+    out.data = tl_push_unfilled(L, TL_FLOAT32, TL_SHAPE(out.frames, out.rows, out.cols)).data;
     TL_CALL(L, TL_NO_PROGRESS, tl_blur_each(ctx, images, weights, sigma, out));
     return 1;
 }

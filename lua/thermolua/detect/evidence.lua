@@ -152,15 +152,16 @@ end
 ---@param listener? function|false
 ---@return tl.Evidence
 function evidence.gather(trial, false_alarms, listener)
-  local trust, residual, doubt = most_ordinary(trial), trial.images - trial.background, trial.doubt
-  local found
+  local trust, found = most_ordinary(trial), nil
   for round = 1, MOST_ROUNDS do
     progress.report(listener, round - 1, MOST_ROUNDS, "fitting the sound part")
+    found = { trust = trust, sound = trust:eq(1), doubt = trial.doubt, scales = {} }
     if round > 1 and trial.refit then
-      residual, doubt = refit(trial, trust)
+      found.residual, found.doubt = refit(trial, trust)
+    else
+      found.residual = trial.images - trial.background
     end
-    found = { trust = trust, sound = trust:eq(1), residual = residual, doubt = doubt, scales = {} }
-    found.noise = trial.noise or residual
+    found.noise = trial.noise or found.residual
     trust = trust_in(trial, weigh(trial, found, evidence.FALSE_ALARMS))
     if round > 1 and (trust - found.trust):abs():sum() < SETTLED * trial.candidates:sum() then
       break

@@ -75,8 +75,12 @@ end
 local function test(shot, sound, given)
   local trial = physical.trial(shot, sound)
   local found = evidence.gather(trial, given.false_alarms, given.progress)
+  local outlined = indications.outline(found, shot.part, envelopes.find(shot, found))
+  for _, scale in ipairs(found.scales) do
+    scale.channels = nil -- They are large, and serve only the outlines.
+  end
   return found,
-    indications.outline(found, shot.part, envelopes.find(shot, found)),
+    outlined,
     {
       contrast = tl.concat { shot.contrast:slice(1, 1, 1), trial.images - found.residual },
       doubt = sound.doubt,

@@ -1,5 +1,6 @@
 -- Weighs a residual at one scale: against its own covariance over the sound area, and against the
 -- model's doubt. The result is in standard deviations.
+local core = require "thermolua.core"
 local pixels = require "thermolua.image.pixels"
 local threshold = require "thermolua.detect.threshold"
 local tl = require("thermolua.api").public
@@ -16,7 +17,7 @@ local FOLLOWED = 0.5
 ---@field samples number how many independent ones it rests on
 ---@field filters tl.Tensor [channels, images], each with a noise of 1
 ---@field deviations tl.Tensor [channels, rows, cols], of the filtered images
----@field channels tl.Tensor the filtered images over those
+---@field channels? tl.Tensor the filtered images over those
 ---@field map tl.Tensor their greatest size, or with no templates their length
 ---@field threshold number
 
@@ -94,12 +95,14 @@ function weighing.at_scale(trial, found, calm, sigma_px)
   local taken = math.min(stripes + #noise / samples, 1 / 2)
   local left_out = 1 - pixels.blur(found.trust, sigma_px, trial.part)
   variances = variances * (1 + (1 / (1 - taken) ^ 2 - 1) * left_out)
-  -- The model's errors in the images are taken to be half their own, and half shared.
-  local doubt = smooth(found.doubt)
-  local shared = pixels.mix(filters / math.sqrt(2), doubt)
-  local own = pixels.mix(filters * filters / 2, doubt * doubt)
-  local deviations = (own + shared * shared + variances):sqrt()
-  local channels = pixels.mix(filters, residual) / deviations * trial.part
+  local deviations, channels, map = core.score_residual {
+    residual = residual,
+    doubt = smooth(found.doubt),
+    filters = filters,
+    variances = variances,
+    part = trial.part,
+    are_rivals = trial.templates ~= nil,
+  }
   return {
     sigma_px = sigma_px,
     covariance = covariance,
@@ -107,7 +110,7 @@ function weighing.at_scale(trial, found, calm, sigma_px)
     filters = filters,
     deviations = deviations,
     channels = channels,
-    map = trial.templates and channels:abs():max(1) or (channels * channels):sum(1):sqrt(),
+    map = map,
     threshold = math.huge,
   }
 end

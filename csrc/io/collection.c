@@ -46,6 +46,11 @@ static void start_file(void *job, size_t file, size_t worker) {
     (void)worker;
     const batch *work = job;
     slot *own = &work->slots[file];
+    if (work->parts[file].open) {
+        own->waiting = false;
+        own->status = tl_source_read(&own->context, work->parts[file].open, &work->parts[file].selection);
+        return;
+    }
     own->status =
         tl_source_open(&own->context, work->parts[file].path, work->options, &own->source);
     own->waiting = own->status == TL_OK && own->source.format->one_at_a_time;
@@ -104,12 +109,9 @@ tl_status tl_describe_parts(tl_context *ctx, const tl_read_options *options, con
 
 tl_status tl_read_parts(tl_context *ctx, const tl_read_options *options, const tl_part *parts,
                         size_t count) {
-    if (count != 1)
+    if (count != 1 || parts->open)
         return run_batches(ctx, (batch){.options = options, .parts = parts}, count);
     /* A lone file gets the caller's context, and with it the threads and the progress function. */
-    if (parts->open)
-        return tl_name_place(ctx, tl_source_read(ctx, parts->open, &parts->selection), "%s",
-                             parts->path);
     tl_source source;
     tl_status status = tl_source_open(ctx, parts->path, options, &source);
     if (status == TL_OK)

@@ -7,7 +7,7 @@
 typedef struct {
     const char *path;
     tl_selection selection;
-    const tl_source *open; /* the file, if it is described already; heeded only for a lone part */
+    const tl_source *open; /* the file, if it is described already; no two parts share one */
 } tl_part;
 
 /* Runs on the calling thread, in the order of the files. `problem` is NULL if all went well. */

@@ -91,6 +91,20 @@ static tl_read_options check_options(lua_State *L) {
     return options;
 }
 
+/* The field `open` of a part, unless it is a key of the table `claimed` already. It becomes one. */
+static const tl_source *claim_open_file(lua_State *L, int part, int claimed) {
+    lua_getfield(L, part, "open");
+    const open_file *kept = luaL_testudata(L, -1, OPEN_FILE_TYPE);
+    lua_pushvalue(L, -1);
+    const bool is_free = lua_rawget(L, claimed) == LUA_TNIL && kept && kept->is_open;
+    lua_pop(L, is_free ? 1 : 2);
+    if (!is_free)
+        return NULL;
+    lua_pushboolean(L, true);
+    lua_rawset(L, claimed);
+    return &kept->source;
+}
+
 /* Reads a list of { path, first, count, open }. All but the path are read only if `taken` is not NULL,
  * and *taken then gets the sum of the counts. */
 static tl_part *check_parts(lua_State *L, size_t *count, size_t *taken) {
@@ -109,10 +123,7 @@ static tl_part *check_parts(lua_State *L, size_t *count, size_t *taken) {
             parts[i].selection.first = tl_field_size(L, paths + 1, "first", 1, SIZE_MAX) - 1;
             parts[i].selection.count = tl_field_size(L, paths + 1, "count", 1, SIZE_MAX);
             *taken = tl_size_add(*taken, parts[i].selection.count);
-            lua_getfield(L, paths + 1, "open");
-            const open_file *kept = luaL_testudata(L, -1, OPEN_FILE_TYPE);
-            parts[i].open = kept && kept->is_open ? &kept->source : NULL;
-            lua_rawseti(L, paths, -(lua_Integer)i - 1);
+            parts[i].open = claim_open_file(L, paths + 1, paths);
         }
         lua_pop(L, 1);
     }
@@ -297,7 +308,9 @@ static int keep_open(lua_State *L) {
     lua_pushvalue(L, 1);
     lua_setiuservalue(L, -2, 1);
     TL_CALL(L, TL_NO_PROGRESS, describe_kept(ctx, path, kept));
-    return 1;
+    if (!kept->is_open)
+        tl_release(&kept->context, NULL);
+    return kept->is_open;
 }
 
 TL_TOPIC(L) {

@@ -21,7 +21,7 @@ local WORKING_IMAGES = 400
 -- Of the free memory: what a recording and those images may take, and what is unpacked at once.
 local HELD_SHARE, UNPACKED_SHARE = 0.75, 0.5
 
-local BATCH_BYTES = 48e6
+local BATCH_BYTES, MOST_READERS = 48e6, 4
 
 ---@param bytes number
 ---@param window tl.FileWindow
@@ -96,21 +96,43 @@ local function state_of(path)
   return ("%s %s %s"):format(found.ino, found.size, found.modification)
 end
 
----A file of many frames is kept open while they are read, since finding them takes time.
+---Cuts a part into one for each of some readers.
+---@param part tl.FilePart
+---@param step integer
+---@param readers userdata[]
+---@return tl.FilePart[]
+local function shared_out(part, step, readers)
+  local parts, done = {}, 0
+  for index = 1, math.min(#readers, part.count) do
+    local count = (part.count - done) // (math.min(#readers, part.count) - index + 1)
+    parts[index] =
+      { path = part.path, first = part.first + done * step, count = count, open = readers[index] }
+    done = done + count
+  end
+  return parts
+end
+
+---A file of many frames is kept open while they are read, since finding them takes time, and that
+---several times over, for as many threads.
 ---@param feed tl.Feed
 ---@return tl.Fill
 local function reader_of(feed)
-  local states, kept = {}, {}
+  local states, open_path, readers = {}, nil, {}
   for _, file in ipairs(feed.files) do
     states[file.path] = state_of(file.path)
+  end
+  local function readers_of(path)
+    for index = 1, path ~= open_path and math.min(core.threads(), MOST_READERS) or 0 do
+      readers[index] = core.open_file(path, feed.settings)
+    end
+    open_path = path
+    return readers
   end
   return function(numbers, out)
     for run, frames in reels.runs(numbers, out) do
       local parts = parts_of(feed, run.first, run.last)
-      if #parts == 1 and parts[1].file.frames > 1 then
-        local path = parts[1].path
-        kept = kept.path == path and kept or { path = path, open = core.open_file(path, feed.settings) }
-        parts[1].open = kept.open
+      if #parts == 1 and parts[1].file.frames > 1 and readers_of(parts[1].path)[1] then
+        parts = shared_out(parts[1], feed.window.step, readers)
       end
       core.read_files(parts, feed.settings, feed.window, frames, false)
       for _, part in ipairs(parts) do

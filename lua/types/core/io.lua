@@ -30,7 +30,7 @@
 
 ---@class thermolua.core
 ---@field describe_files fun(files: { path: string }[], options: table): tl.FileDescription[]
----@field open_file fun(path: string, options: table): userdata which spares read_files describing it
+---@field open_file fun(path: string, options: table): userdata? which spares read_files describing it; nil for a format that cannot be kept open
 ---@field scratch_npy fun(folder: string, t: tl.Tensor): userdata, string what keeps a nameless file, and its path
 ---@field write_npy fun(path: string, t: tl.Tensor)
 ---@field write_csv fun(path: string, t: tl.Tensor)

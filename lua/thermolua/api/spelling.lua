@@ -56,8 +56,14 @@ function spelling.guard(prefix, names)
     if type(key) ~= "string" or key:find "^_" then
       return nil
     end
-    local nearest, close = spelling.nearest(key, names())
-    if close and nearest ~= key then
+    local valid = names()
+    for _, name in ipairs(valid) do
+      if name == key then
+        return nil -- the search below takes half a millisecond
+      end
+    end
+    local nearest, close = spelling.nearest(key, valid)
+    if close then
       error(("%s%s does not exist; did you mean '%s'?"):format(prefix, key, nearest), 0)
     end
   end

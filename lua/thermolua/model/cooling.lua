@@ -89,8 +89,9 @@ end
 ---frames, one starting temperature is fitted and subtracted, so the unit's zero does not matter.
 ---@param seq tl.Sequence
 ---@param least_frames integer
+---@param expendable? boolean the sequence's frames may be overwritten, which saves a copy
 ---@return tl.Cooling
-function cooling.rises(seq, least_frames)
+function cooling.rises(seq, least_frames, expendable)
   local curves = cooling.of(seq, least_frames)
   if curves.baseline_known then
     return curves
@@ -104,7 +105,10 @@ function cooling.rises(seq, least_frames)
     )
   local outcome = "the values are taken as they are"
   if start then
-    curves.frames = frames - start
+    curves.frames = expendable and frames or core.zeros(frames:shape(), "float32")
+    for index, frame in ipairs(frames) do
+      curves.frames[index] = frame - start
+    end
     outcome = ("a starting temperature of %s was fitted"):format(text.number("%.6g", start))
   end
   table.insert(curves.notes, "no cold frames were subtracted, so " .. outcome)

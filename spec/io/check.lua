@@ -1,5 +1,8 @@
 -- What the readers' specs share.
 local assert = require "luassert"
+local core = require "thermolua.core"
+local reading = require "thermolua.io.read"
+local reels = require "thermolua.sequence.reel"
 local support = require "spec.support"
 local tl = require "thermolua"
 
@@ -24,13 +27,38 @@ function check.noted(seq, words)
   assert.matches(words, table.concat(seq.notes, "\n"), 1, true)
 end
 
--- Asserts that the recording gives these frames, whole and in random parts.
+-- What a call gives while so many bytes of memory seem to be free.
+function check.with_free_memory(bytes, call, ...)
+  local real = core.free_memory
+  local _ <close> = setmetatable({}, {
+    __close = function()
+      core.free_memory = real
+    end,
+  })
+  core.free_memory = function()
+    return bytes
+  end
+  return call(...)
+end
+
+-- The recording, opened as if it were too large to hold.
+function check.streamed(path, options)
+  local seq = check.with_free_memory(100, reading.open, path, options or {})
+  assert.is_true(reels.is_reel(seq.frames))
+  return seq
+end
+
+-- Asserts that the recording gives these frames, whole and in random parts, held and streamed.
 function check.gives(frames, path, options)
   local function read(part)
     for name, value in pairs(options or {}) do
       part[name] = value
     end
-    return tl.read(path, part).frames:totable()
+    local held, streamed = tl.read(path, part), check.streamed(path, part)
+    assert.same(held.frames[#held]:totable(), streamed.frames[#held]:totable())
+    assert.same(held.frames:totable(), reels.whole(streamed.frames):totable())
+    assert.same(held.times and held.times:totable(), streamed.times and streamed.times:totable())
+    return held.frames:totable()
   end
   assert.same(frames, read {})
   local function span(size)

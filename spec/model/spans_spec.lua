@@ -1,3 +1,4 @@
+local core = require "thermolua.core"
 local recordings = require "spec.model.recordings"
 local spans = require "thermolua.model.spans"
 local support = require "spec.support"
@@ -40,7 +41,7 @@ describe("spans", function()
     local curves, ends = curves_of(tl.arange(6), 0), { 1, 3, 6 }
     support.assert_close(
       (curves.frames[2] + curves.frames[3]) / 2,
-      require("thermolua.core").span_means(curves.frames, ends)[2],
+      core.span_means(curves.frames, ends)[2],
       1e-6
     )
     local timing = spans.timing(curves, ends)

@@ -1,4 +1,5 @@
 local core = require "thermolua.core"
+local digest = require "thermolua.report.digest"
 local example = require "spec.support.example"
 local json = require "thermolua.util.json"
 local support = require "spec.support"
@@ -132,17 +133,25 @@ describe("the review page's images", function()
 
   it("are means over spans that hold every frame of a long recording", function()
     local seq =
-      tl.sequence(tl.arange(400):reshape { 400, 1, 1 } * tl.ones { 1, 8, 8 }, { fps = 10 })
-    for _, kind in ipairs { "none", "flash" } do
+      tl.sequence(tl.arange(4000):reshape { 4000, 1, 1 } * tl.ones { 1, 8, 8 }, { fps = 10 })
+    for kind, lengths in pairs { none = { 14, 13 }, periodic = { 14, 13 }, flash = { 1, 23 } } do
       seq.excitation = { kind = kind }
-      local view, last = views.recording(seq), 0
+      local view, first, last = views.recording(digest(seq)), 0, 0
       assert.equal(300, #view.images)
       for index, name in ipairs(view.names) do
-        local first, next_last = last + 1, tonumber(name:match "%d+$")
-        assert.equal((first + next_last) / 2, view.images[index][1][1])
-        last = next_last
+        first, last = last + 1, tonumber(name:match "%d+$")
+        assert.equal((first + last) / 2, view.images[index][1][1])
+        assert.near((first + last - 2) / 20, view.times[index], 1e-9)
       end
-      assert.same({ 400, kind == "flash" }, { last, view.names[100]:find "frame 100$" ~= nil })
+      assert.same(lengths, { tonumber(view.names[1]:match "%d+$"), last - first + 1 })
+      assert.equal(4000, last)
+    end
+  end)
+
+  it("are fewer where frames are large, and the frames themselves where those are few", function()
+    for shape, count in pairs { [{ 90, 30, 30 }] = 90, [{ 130, 200, 400 }] = 100, [{ 65, 300, 500 }] = 64 } do
+      local made = digest(tl.sequence(tl.zeros(shape, "float32"), { fps = 10 }))
+      assert.same({ count, count < shape[1] }, { #made.seq, made.note ~= nil })
     end
   end)
 end)

@@ -10,10 +10,12 @@ local files = require "thermolua.util.files"
 local identity = require "thermolua.report.identity"
 local images = require "thermolua.image.stacks"
 local inspection = require "thermolua.report.inspection"
+local merged = require "thermolua.util.merged"
 local options = require "thermolua.api.options"
 local outputs = require "thermolua.report.outputs"
 local page = require "thermolua.report.page"
 local plan = require "thermolua.prepare.plan"
+local reading = require "thermolua.io.read"
 local recording = require "thermolua.sequence.recording"
 local results = require "thermolua.util.results"
 local review_page = require "thermolua.report.review.page"
@@ -33,6 +35,7 @@ local tl, topic = api.public, api.topic "detection"
 ---@field score? tl.Score
 
 local DETECT, PREPARING = catalog.options "tl.detect", catalog.options "seq:prepare"
+local PATHS = types.either(types.path, types.list(types.path))
 
 ---@param seq tl.Sequence
 ---@param given table<string, any>
@@ -125,9 +128,16 @@ topic.define {
   details = ("It writes %s. The other options are those of tl.detect and seq:prepare."):format(
     table.concat(outputs.NAMES, ", ")
   ),
-  arguments = { recording.SEQUENCE },
+  arguments = {
+    {
+      "seq",
+      types.either(recording.SEQUENCE[2], PATHS),
+      "the recording, or its files; these may be larger than memory",
+    },
+  },
   options = options.join({
     { "out", types.path, "the folder to write into; it is made if need be", required = true },
+    { "reading", types.table, "for files, the options of tl.read" },
     criteria.OPTION,
     identity.OPTION,
     { "labels", types.image, "known defects, to score the found ones against" },
@@ -140,5 +150,15 @@ topic.define {
     { "string?", "the folder to which earlier results were moved, if they were" },
   },
   example = 'print(tl.inspect(seq, { out = "results", criteria = { max_length_mm = 25 } }))',
-  run = inspect,
+  run = function(input, given)
+    if PATHS.accept(input) then
+      local how = merged({ progress = given.progress }, given.reading)
+      return reading.streamed(input, how, function(seq)
+        return inspect(seq, given)
+      end)
+    elseif given.reading then
+      errors.raise "reading applies only to files, and this is a sequence"
+    end
+    return inspect(input, given)
+  end,
 }

@@ -1,0 +1,128 @@
+-- Recordings that are too large to hold. Each format's own spec streams it too, by check.gives.
+local build = require "spec.io.build"
+local check = require "spec.io.check"
+local json = require "thermolua.util.json"
+local lfs = require "lfs"
+local reading = require "thermolua.io.read"
+local reels = require "thermolua.sequence.reel"
+local support = require "spec.support"
+local tl = require "thermolua"
+
+local PLATE = tl.simulate {
+  rows = 40,
+  cols = 50,
+  frames = 60,
+  thickness_mm = 3,
+  defects = { { shape = "circle", x = 25, y = 20, size_mm = 12, depth_mm = 0.7 } },
+}
+
+local function saved(name)
+  local path = support.folder() .. "/" .. name
+  PLATE:save(path)
+  return path
+end
+
+local function open_scratch_files()
+  local count = 0
+  for name in lfs.dir "/proc/self/fd" do
+    local target = lfs.symlinkattributes("/proc/self/fd/" .. name, "target") or ""
+    count = count + (target:find "/thermolua%-%w+ %(deleted%)$" and 1 or 0)
+  end
+  return count
+end
+
+describe("a recording", function()
+  it("is held if three quarters of the free memory take it and 400 more images", function()
+    local path, bytes = saved "plate.tif", 4 * 40 * 50 * (60 + 400) / 0.75
+    for factor, streamed in pairs { [0.99] = true, [1.01] = false } do
+      local seq = check.with_free_memory(factor * bytes, reading.open, path, {})
+      assert.equal(streamed, reels.is_reel(seq.frames))
+    end
+    assert.is_false(reels.is_reel(check.with_free_memory(0, tl.read, path).frames))
+  end)
+
+  it("is inspected from its file alike, held or streamed", function()
+    local path, records = saved "plate.tif", {}
+    for index, free in ipairs { 1e12, 0 } do
+      local out = support.folder()
+      local given = { out = out, material = "cfrp", reading = { crop = { x = 3, y = 2 } } }
+      local record = check.with_free_memory(free, tl.inspect, path, given)
+      assert.same({ 1, 3 }, { #record.defects, record.window.x })
+      record.created = nil
+      records[index] = json.encode(record) .. support.read(out .. "/map.tif")
+    end
+    assert.is_true(records[1] == records[2])
+    support.assert_raises(function()
+      tl.inspect(PLATE, { out = support.folder(), reading = { step = 2 } })
+    end, "reading applies only to files")
+  end)
+
+  it("is refused if its file changes between two passes", function()
+    local path = saved "plate.tif"
+    local seq = check.streamed(path)
+    lfs.touch(path, 1e9)
+    support.assert_raises(function()
+      seq:check()
+    end, path .. " was changed while it was being read")
+  end)
+
+  it("reports each pass, and can be cancelled in one", function()
+    local seq = check.streamed(saved "plate.tif", {
+      progress = function(_, _, stage)
+        return stage ~= "a pass over the recording"
+      end,
+    })
+    support.assert_raises(function()
+      seq:check()
+    end, "cancelled")
+  end)
+
+  it("is checked like a held one: for its axes, its rounding and a second shot", function()
+    local path = support.folder() .. "/turned.npy"
+    tl.save(path, PLATE.frames:transpose(1, 3))
+    support.assert_raises(function()
+      check.streamed(path)
+    end, "give frame_axis = 3")
+    tl.save(path, PLATE.frames:to "float64" + 1e9)
+    support.assert_raises(function()
+      check.streamed(path)
+    end, "float32 would round away")
+    support.assert_raises(function()
+      check.streamed { saved "shot1.tif", saved "shot2.tif" }
+    end, "is another shot")
+  end)
+end)
+
+describe("a file whose frames cannot be fetched singly", function()
+  local data = build.pack("<f", build.frames(4, 3, 5))
+  local function files()
+    local array = build.npy("<f4", { 4, 3, 5 }, data)
+    return {
+      [check.file(build.zip({ { "a.npy", array } }, true))] = {},
+      [check.file(array)] = { frame_axis = 3 },
+      [check.file(("1,2\n3,4\n"):rep(3))] = { frame_rows = 2 },
+      [saved "plate.mat"] = {},
+    }
+  end
+
+  it("is unpacked once, into files that have no name and go with it", function()
+    for path, options in pairs(files()) do
+      collectgarbage()
+      local seq, expected = check.streamed(path, options), tl.read(path, options).frames:totable()
+      os.remove(path)
+      assert.same(expected, reels.whole(seq.frames):totable())
+      assert.is_true(open_scratch_files() > 0)
+    end
+    collectgarbage()
+    check.streamed(saved "plate.tif")
+    assert.equal(0, open_scratch_files())
+  end)
+
+  it("says where there was no room for that", function()
+    local code = [[
+require("thermolua.core").free_memory = function() return 0 end
+tl.inspect(%q, { out = %q })]]
+    local run = support.run_lua(code:format(saved "plate.mat", support.folder()), "TMPDIR=/nowhere")
+    assert.matches("unpacked into /nowhere: No such file or directory; set TMPDIR", run.stderr, 1, true)
+  end)
+end)

@@ -2,9 +2,9 @@
 
 #include <math.h>
 #include <png.h>
+#include <stdint.h>
 
-/* A colour map has few colours, whose repeats zlib finds best if no filter disguises them. */
-enum { COMPRESSION_LEVEL = 3 };
+enum { COMPRESSION_LEVEL = 3 }; /* the highest of zlib's quick ones */
 
 typedef struct {
     png_structp png;
@@ -37,16 +37,26 @@ static void destroy(void *handle) {
     png_destroy_write_struct(&writer->png, &writer->info);
 }
 
+/* A colour map has few colours, whose repeats zlib finds best if no filter disguises them. Only a
+ * row that is nearly the one above, as in an enlarged picture, is stored as their difference. */
+static int filter_for(const uint32_t *row, const uint32_t *above, int cols) {
+    int changed = 0;
+    for (int x = 0; x < cols; x++)
+        changed += row[x] != above[x];
+    return 8 * changed < cols ? PNG_FILTER_UP : PNG_FILTER_NONE;
+}
+
 static void write_image(const png_writer *writer, cairo_surface_t *image, double dpi) {
     png_structp png = writer->png;
     const int rows = cairo_image_surface_get_height(image);
-    png_set_IHDR(png, writer->info, (png_uint_32)cairo_image_surface_get_width(image),
+    const int cols = cairo_image_surface_get_width(image);
+    png_set_IHDR(png, writer->info, (png_uint_32)cols,
                  (png_uint_32)rows, 8, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     const png_uint_32 per_metre = (png_uint_32)lround(dpi / 0.0254);
     if (per_metre > 0)
         png_set_pHYs(png, writer->info, per_metre, per_metre, PNG_RESOLUTION_METER);
-    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_NONE);
+    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_NONE | PNG_FILTER_UP);
     png_set_compression_level(png, COMPRESSION_LEVEL);
     png_write_info(png, writer->info);
     /* Cairo's pixel is the number 0xXXRRGGBB, in the machine's byte order. */
@@ -54,9 +64,13 @@ static void write_image(const png_writer *writer, cairo_surface_t *image, double
     png_set_filler(png, 0, blue_first ? PNG_FILLER_AFTER : PNG_FILLER_BEFORE);
     if (blue_first)
         png_set_bgr(png);
-    const unsigned char *row = cairo_image_surface_get_data(image);
-    for (int y = 0; y < rows; y++, row += cairo_image_surface_get_stride(image))
-        png_write_row(png, row);
+    const uint32_t *row = (const uint32_t *)cairo_image_surface_get_data(image);
+    const int stride = cairo_image_surface_get_stride(image) / (int)sizeof *row;
+    for (int y = 0; y < rows; y++, row += stride) {
+        if (y > 0)
+            png_set_filter(png, PNG_FILTER_TYPE_BASE, filter_for(row, row - stride, cols));
+        png_write_row(png, (png_const_bytep)row);
+    }
     png_write_end(png, NULL);
 }
 

@@ -462,6 +462,7 @@ function tl.image.shift(images, x_px, y_px, options) end
 
 ---@class tl.InspectOptions
 ---@field out string # the folder to write into; it is made if need be
+---@field reading? table # for files, the options of tl.read
 ---@field criteria? string|{ max_length_mm?: number, max_area_mm2?: number, min_spacing_mm?: number, specification?: string } # the customer's limits, or a file of them; without any there is no verdict
 ---@field identity? string|{ part?: string, serial?: string, inspector?: string, qualification?: string, procedure?: string, equipment?: string, place?: string, date?: string, datum?: string, datum_x?: number, datum_y?: number } # the part, the inspector, the datum and so on, or a file of them
 ---@field labels? tl.Tensor # known defects, to score the found ones against
@@ -482,7 +483,7 @@ function tl.image.shift(images, x_px, y_px, options) end
 ---@field saturation? number|false # the value at which the camera clips, or false for none; by default the file's, or inferred
 
 ---Finds and sizes the defects in a recording, and writes a report into a folder.
----@param seq tl.Sequence # the recording
+---@param seq tl.Sequence|string|(string)[] # the recording, or its files; these may be larger than memory
 ---@param options tl.InspectOptions
 ---@return tl.Inspection # what result.json holds
 ---@return tl.Detection # as from tl.detect

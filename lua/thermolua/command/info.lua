@@ -1,6 +1,7 @@
 local console = require "thermolua.command.console"
 local flags = require "thermolua.command.flags"
 local json = require "thermolua.util.json"
+local reading = require "thermolua.io.read"
 local recording = require "thermolua.command.recording"
 local types = require "thermolua.api.types"
 
@@ -14,7 +15,8 @@ return {
   options = { { "format", types.choice("txt", "json"), "of standard output", default = "txt" } },
   passes = { recording.PREPARING, recording.FLAGS },
   run = function(given)
-    local health = recording.streamed(given, function(seq)
+    local how = flags.pick(recording.FLAGS[2], given)
+    local health = reading.streamed(recording.path(given), how, function(seq)
       return seq:check(flags.pick(recording.PREPARING[2], given))
     end)
     if given.format == "json" then

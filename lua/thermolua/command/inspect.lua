@@ -1,34 +1,23 @@
 local catalog = require "thermolua.api.catalog"
 local console = require "thermolua.command.console"
 local files = require "thermolua.util.files"
-local flags = require "thermolua.command.flags"
 local forms = require "thermolua.command.forms"
 local inputs = require "thermolua.experiment.inputs"
+local inspect_files = require "thermolua.experiment.inspect_files"
 local inspection = require "thermolua.report.inspection"
-local options = require "thermolua.api.options"
+local merged = require "thermolua.util.merged"
 local recording = require "thermolua.command.recording"
 local tl = require "thermolua"
 local types = require "thermolua.api.types"
 
 local DETECT = inputs.with_paths(catalog.options "tl.detect")
-local RECORDED = options.join(recording.FLAGS[2], { recording.LABELS }, recording.LABELLING[2])
 
 ---@param given table<string, any>
 local function inspect(given)
-  local passed = recording.preparing(given)
-  passed.criteria, passed.identity = forms.criteria(given), forms.identity(given)
-  for name, value in pairs(flags.pick(DETECT, given)) do
-    passed[name] = value
-  end
-  local paths, seq = inputs.take_paths(passed), recording.streamed(given, function(s) return s end)
-  recording.add_inputs(paths, seq, given, passed)
-  passed.labels = recording.labels(given, seq)
-  passed.metadata = flags.pick(RECORDED, given)
-  for name, path in pairs(paths) do
-    passed.metadata[name] = path
-  end
-  passed.out, passed.overwrite = given.out, given.overwrite
-  local record, found, earlier = tl.inspect(seq, passed)
+  recording.preparing(given) -- It refuses flags that would have no effect.
+  local chosen = merged(given)
+  chosen.criteria, chosen.identity = forms.criteria(given), forms.identity(given)
+  local record, found, earlier, passed = inspect_files(recording.path(given), chosen)
   console.notes(
     inputs.notes(record.health, passed),
     record.preparation and record.preparation.steps

@@ -4,7 +4,6 @@ local files = require "thermolua.util.files"
 local flags = require "thermolua.command.flags"
 local inputs = require "thermolua.experiment.inputs"
 local options = require "thermolua.api.options"
-local reading = require "thermolua.io.read"
 local results = require "thermolua.util.results"
 local tl = require "thermolua"
 local types = require "thermolua.api.types"
@@ -29,35 +28,25 @@ recording.PREPARING = { "Preparing", catalog.options "seq:prepare" }
 recording.LABELLING = { "Labels", { inputs.INVERT_LABELS } }
 recording.WRITING = { "Writing", { results.OVERWRITE } }
 
----No output may replace a file that an option names.
+---The recording's path, or its list of them. From now on, no output may replace a file that an
+---option names.
 ---@param given table<string, any>
-local function protect_inputs(given)
+---@return string|string[]
+function recording.path(given)
   local paths = {}
   for _, name in ipairs { "labels", "gan", table.unpack(options.names(inputs.OPTIONS)) } do
     paths[#paths + 1] = types.path.accept(given[name])
   end
   files.protect(given, paths)
+  return #given.recording == 1 and given.recording[1] or given.recording
 end
 
 ---@param given table<string, any>
 ---@return tl.Sequence
 ---@return string fingerprint
 function recording.read(given)
-  protect_inputs(given)
-  local paths = given.recording
-  local seq = tl.read(#paths == 1 and paths[1] or paths, flags.pick(recording.FLAGS[2], given))
+  local seq = tl.read(recording.path(given), flags.pick(recording.FLAGS[2], given))
   return seq, results.fingerprint(seq.frames)
-end
-
----Does some work on the recording, which is read a batch at a time if it is too large to hold.
----@generic T
----@param given table<string, any>
----@param work fun(seq: tl.Sequence): T, ...
----@return T, ...
-function recording.streamed(given, work)
-  protect_inputs(given)
-  local paths, how = given.recording, flags.pick(recording.FLAGS[2], given)
-  return reading.streamed(#paths == 1 and paths[1] or paths, how, work)
 end
 
 ---The options of seq:prepare among the flags.

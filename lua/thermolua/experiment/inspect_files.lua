@@ -3,8 +3,8 @@ local catalog = require "thermolua.api.catalog"
 local inputs = require "thermolua.experiment.inputs"
 local merged = require "thermolua.util.merged"
 local options = require "thermolua.api.options"
+local reading = require "thermolua.io.read"
 local tl = require("thermolua.api").public
-require "thermolua.io.read"
 require "thermolua.report"
 
 local INSPECT, READING = catalog.options "tl.inspect", catalog.options "tl.read"
@@ -16,14 +16,21 @@ local PREPARING = catalog.options "seq:prepare"
 ---@return tl.Inspection
 ---@return tl.Detection
 ---@return string? earlier
+---@return table<string, any> passed the options of tl.inspect, with the contents of those files
 return function(path, given)
-  local passed, reading = options.pick(INSPECT, given), options.pick(READING, given)
-  local paths, seq = inputs.take_paths(passed), tl.read(path, reading)
-  local preparing = given.prepare ~= false and options.pick(PREPARING, given) or nil
-  passed = merged(passed, inputs.read(paths, seq, { reading = reading, preparing = preparing }))
-  passed.labels = given.labels and inputs.labels(given.labels, seq, given.invert_labels)
+  local passed = options.pick(INSPECT, given)
+  local paths, how = inputs.take_paths(passed), {
+    reading = options.pick(READING, given),
+    preparing = given.prepare ~= false and options.pick(PREPARING, given) or nil,
+    streamed = true,
+  }
   local files = { labels = given.labels, invert_labels = given.invert_labels }
-  passed.metadata = merged(reading, files, paths, given.metadata)
+  passed.metadata = merged(how.reading, files, paths, given.metadata)
   passed.metadata.progress = nil
-  return tl.inspect(seq, passed)
+  return reading.streamed(path, how.reading, function(seq)
+    passed = merged(passed, inputs.read(paths, seq, how))
+    passed.labels = given.labels and inputs.labels(given.labels, seq, given.invert_labels)
+    local record, found, earlier = tl.inspect(seq, passed)
+    return record, found, earlier, passed
+  end)
 end

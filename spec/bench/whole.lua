@@ -2,6 +2,7 @@
 -- thickness map of a long, large recording.
 local bench = require "spec.bench.support"
 local core = require "thermolua.core"
+local large = require "spec.bench.large"
 local tl = require "thermolua"
 
 local ROUNDS = tonumber(os.getenv "BENCH_ROUNDS")
@@ -32,45 +33,18 @@ for _, words in ipairs {
   print(("thermolua %s: %.2f s"):format(words, bench.median(times)))
 end
 
--- A small sound plate, mirrored again and again in its edges, which no heat crosses. Each pixel
--- gets noise of its own.
-local function large_recording(count, down, across)
-  local side = 32
-  local tile = tl.simulate {
-    preset = "sound",
-    thickness_mm = 2,
-    frames = count,
-    rows = side,
-    cols = side,
-    fps = 100,
-    noise_k = 0,
-    fixed_pattern_k = 0,
-    stripes_k = 0,
-    quantisation_k = 0,
-    progress = false,
-  }
-  local function mirrored(times)
-    local places = tl.arange(times * side) - 1
-    return side + 0.5 - (places % (2 * side) - side + 0.5):abs()
-  end
-  local frames = tile.frames:take(3, mirrored(across)):take(2, mirrored(down))
-  for index = 1, count do
-    local frame = frames[index]
-    frames[index] = frame + 0.02 * tl.randn(frame:shape(), { seed = index }):to "float32"
-  end
-  return tl.sequence(frames, { times = tile.times, pixel_mm = tile.pixel_mm })
-end
-
 do
-  local large = bench.small and large_recording(1000, 2, 3) or large_recording(1000, 16, 20)
+  local design = { preset = "sound", frames = 1000, rows = 32, cols = 32, fps = 100 }
+  local tile, frames_between = large.mirrored(design, bench.small and 2 or 16, bench.small and 3 or 20)
+  local long = tl.sequence(frames_between(1, #tile), { times = tile.times, pixel_mm = tile.pixel_mm })
   local given, times, map = { material = "cfrp", progress = false }, {}, nil
   for round = 1, ROUNDS do
     collectgarbage()
     times[round] = seconds_of(function()
-      map = tl.thickness_map(large, given).images[1]
+      map = tl.thickness_map(long, given).images[1]
     end)
   end
-  local count, rows, cols = table.unpack(large.frames:shape())
+  local count, rows, cols = table.unpack(long.frames:shape())
   local line =
     "tl.thickness_map of %d frames of %d x %d, with preparation: %.2f s (2 mm reads %.2f)"
   print(line:format(count, cols, rows, bench.median(times), map:select(map:isfinite()):median()))

@@ -119,18 +119,23 @@ describe("tl.smooth", function()
     it("equals a product of matrices with the " .. set .. " kernels", function()
       local run = support.run_lua(
         [[
-        local function smoother(size)
-          local taps = tl.zeros { size, size }
+        local function smoother(size, sigma)
+          local taps, radius = tl.zeros { size, size }, math.floor(4 * sigma + 0.5)
           for i = 1, size do
-            for j = math.max(1, i - 8), math.min(size, i + 8) do
-              taps[i][j] = math.exp(-(i - j) ^ 2 / 8)
+            for j = math.max(1, i - radius), math.min(size, i + radius) do
+              taps[i][j] = math.exp(-(i - j) ^ 2 / (2 * sigma ^ 2))
             end
           end
           return taps / taps:sum(2):reshape { size, 1 }
         end
-        local stack = tl.randn { 2, 35, 151 }
-        local plain = smoother(35):matmul(stack[2]):matmul(smoother(151):transpose())
-        assert((tl.smooth(stack, 2)[2] - plain):abs():max() < 1e-6)]],
+        for _, case in ipairs {
+          { 35, 151, 2 }, { 1, 70, 1 }, { 2, 64, 3 }, { 18, 5, 1 }, { 7, 129, 9 },
+        } do
+          local rows, cols, sigma = table.unpack(case)
+          local stack = tl.randn { 2, rows, cols }
+          local plain = smoother(rows, sigma):matmul(stack[2]):matmul(smoother(cols, sigma):transpose())
+          assert((tl.smooth(stack, sigma)[2] - plain):abs():max() < 1e-6, rows)
+        end]],
         "THERMOLUA_SIMD=" .. set
       )
       assert.same({ 0, "" }, { run.status, run.stderr })

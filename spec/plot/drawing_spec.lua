@@ -112,6 +112,20 @@ describe("encode_page", function()
     end
   end)
 
+  it("writes the rows of a PNG as they are, whether they repeat or not", function()
+    local greys = (256 * tl.rand({ 20, 40 }, { seed = 1 })):floor()
+    greys = greys:take(1, (tl.arange(30) / 1.5):ceil())
+    greys[2][7] = 255 - greys[2][7]
+    local box = { x = 0, y = 0, width = 40, height = 30 }
+    local picture = { kind = "picture", pixels = greys * 0x010101, box = box }
+    local path = support.write(support.folder() .. "/grey.png", encode(picture))
+    assert.same(greys:totable(), tl.load(path):totable())
+    -- An SVG holds the picture in the same way, but for the resolution.
+    local png = support.read(path)
+    local bare = png:sub(1, 33) .. png:sub(55)
+    assert.matches(core.base64(bare), encode(picture, "svg"), 1, true)
+  end)
+
   it("leaks nothing when a picture follows what cairo refused", function()
     local page, box = { width = 9, height = 9, format = "png", dpi = 72 }, { x = 0, y = 0 }
     box.width, box.height = 5, 5

@@ -145,6 +145,30 @@ describe("tl.inspect on other recordings", function()
     assert.equal(2, count(page, "The course of indication"))
   end)
 
+  it("draws the curves of a very long recording, and its methods on the means of spans", function()
+    local long = tl.simulate {
+      rows = 24,
+      cols = 28,
+      frames = 5200,
+      fps = 1000,
+      defects = { { shape = "circle", x = 14, y = 12, size_mm = 8, depth_mm = 0.5 } },
+    }
+    local out = support.folder()
+    assert.equal(1, #tl.inspect(long, { out = out }).defects)
+    local markup = support.read(out .. "/report.html")
+    assert.matches("The course of indication 1", markup, 1, true)
+    assert.same({ 4, 0 }, { count(markup, "on the means of 300 spans"), count(markup, "Not made") })
+  end)
+
+  it("takes the lock-in phase from every frame, since a span may be as long as a wave", function()
+    local sine = { kind = "periodic", hz = 4 }
+    local waves = tl.simulate { rows = 12, cols = 12, frames = 1500, fps = 20, excitation = sine }
+    local out = support.folder()
+    tl.inspect(waves, { out = out })
+    assert.equal(0, count(support.read(out .. "/report.html"), "Not made"))
+    assert.matches("The lock-in phase lag", support.read(out .. "/review.html"), 1, true)
+  end)
+
   it("says which part of the frame its places count from", function()
     local page, inspection = report(seq:crop { x = 5, y = 3, width = 60, height = 50 })
     assert.matches("From x = 5, y = 3 of the full frame.", page, 1, true)

@@ -136,7 +136,7 @@ describe("the review page's images", function()
       tl.sequence(tl.arange(4000):reshape { 4000, 1, 1 } * tl.ones { 1, 8, 8 }, { fps = 10 })
     for kind, lengths in pairs { none = { 14, 13 }, periodic = { 14, 13 }, flash = { 1, 23 } } do
       seq.excitation = { kind = kind }
-      local view, first, last = views.recording(digest(seq)), 0, 0
+      local view, first, last = views.recording(digest.of(seq)), 0, 0
       assert.equal(300, #view.images)
       for index, name in ipairs(view.names) do
         first, last = last + 1, tonumber(name:match "%d+$")
@@ -150,7 +150,7 @@ describe("the review page's images", function()
 
   it("are fewer where frames are large, and the frames themselves where those are few", function()
     for shape, count in pairs { [{ 90, 30, 30 }] = 90, [{ 130, 200, 400 }] = 100, [{ 65, 300, 500 }] = 64 } do
-      local made = digest(tl.sequence(tl.zeros(shape, "float32"), { fps = 10 }))
+      local made = digest.of(tl.sequence(tl.zeros(shape, "float32"), { fps = 10 }))
       assert.same({ count, count < shape[1] }, { #made.seq, made.note ~= nil })
     end
   end)

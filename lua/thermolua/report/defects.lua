@@ -1,5 +1,6 @@
 -- The report's sections on the defects: their table, their curves and their score.
 local api = require "thermolua.api"
+local digest = require "thermolua.report.digest"
 local html = require "thermolua.report.html"
 local pictures = require "thermolua.report.pictures"
 local remarks = require "thermolua.util.remarks"
@@ -12,6 +13,7 @@ local tl = api.public
 local sections = {}
 
 local MOST_CURVES, MOST_CURVE_BYTES = 12, 70000
+local MOST_POINTS = 1000 -- of a curve; its chart is not so many dots wide
 local DEFECT_COLOR, SOUND_COLOR = "#d55e00", "#0072b2"
 
 ---@param record tl.Inspection
@@ -90,23 +92,26 @@ end
 ---@param seq tl.Sequence
 ---@return tl.Figure
 local function curves_of(id, curve, seq)
+  local shown = digest.span_ends(seq, #curve.defect, MOST_POINTS)
+  local x = (curve.times or tl.arange(#curve.defect)):take(1, shown)
+  local defect, sound = curve.defect:take(1, shown), curve.surroundings:take(1, shown)
   local unit = seq.unit and (" (%s)"):format(wording.unit(seq.unit)) or ""
   local rises = seq.prepared ~= nil and seq.prepared.cold_frames > 0
   local is_periodic = seq.excitation ~= nil and seq.excitation.kind == "periodic"
   local log_time = curve.times ~= nil and curve.times[1] > 0 and not is_periodic
   local cooling = tl.plot.line({
-    { x = curve.times, y = curve.defect, name = "defect", color = DEFECT_COLOR },
-    { x = curve.times, y = curve.surroundings, name = "sound", color = SOUND_COLOR, dashed = true },
+    { x = x, y = defect, name = "defect", color = DEFECT_COLOR },
+    { x = x, y = sound, name = "sound", color = SOUND_COLOR, dashed = true },
   }, {
     title = ("No. %d"):format(id),
     y_label = (rises and "rise" or "value") .. unit,
     x_log = log_time,
-    y_log = log_time and rises and curve.surroundings:min() > 0 and curve.defect:min() > 0,
+    y_log = log_time and rises and sound:min() > 0 and defect:min() > 0,
     width = 200,
     height = 135,
   })
-  local excess = curve.defect - curve.surroundings
-  local contrast = tl.plot.line({ x = curve.times, y = excess, color = DEFECT_COLOR }, {
+  local excess = defect - sound
+  local contrast = tl.plot.line({ x = x, y = excess, color = DEFECT_COLOR }, {
     x_label = curve.times and "time (s)" or "frame",
     y_label = "excess" .. unit,
     x_log = log_time,

@@ -9,6 +9,8 @@ local sequence = require "thermolua.sequence"
 ---@field ends integer[] each span's last frame in the recording
 ---@field note? string what to say beside a picture of it; nil if it is the recording itself
 
+local digest = {}
+
 -- Frames are averaged until they have this many pixels in all, or are this few.
 local MOST_PIXELS, FEWEST_SPANS, MOST_SPANS = 8e6, 64, 300
 
@@ -16,11 +18,10 @@ local MOST_PIXELS, FEWEST_SPANS, MOST_SPANS = 8e6, 64, 300
 ---time itself, in which its spectrum is taken. A wave has no beginning to cool from, and without
 ---times uneven spans could not be told from even ones.
 ---@param seq tl.Sequence
+---@param frames integer how many of its last frames are to be divided
+---@param count integer of the spans, at most
 ---@return integer[] ends
-local function span_ends(seq)
-  local frames, rows, cols = table.unpack(seq.frames:shape())
-  local count =
-    math.min(frames, MOST_SPANS, math.max(FEWEST_SPANS, math.floor(MOST_PIXELS / (rows * cols))))
+function digest.span_ends(seq, frames, count)
   local kind, ends = seq.times and seq.excitation and seq.excitation.kind or "none", {}
   local early = (kind == "none" or kind == "periodic") and 0 or 0.5
   for frame = 1, frames - 1 do
@@ -34,8 +35,10 @@ end
 
 ---@param seq tl.Sequence
 ---@return tl.Digest
-return function(seq)
-  local ends, times = span_ends(seq), {}
+function digest.of(seq)
+  local frames, rows, cols = table.unpack(seq.frames:shape())
+  local count = math.min(math.max(math.floor(MOST_PIXELS / (rows * cols)), FEWEST_SPANS), MOST_SPANS)
+  local ends, times = digest.span_ends(seq, frames, count), {}
   if #ends == #seq then
     return { seq = sequence.derive(seq, { frames = reels.whole(seq.frames) }), ends = ends }
   end
@@ -52,3 +55,5 @@ return function(seq)
     note = ("on the means of %d spans of the %d frames"):format(#ends, #seq),
   }
 end
+
+return digest

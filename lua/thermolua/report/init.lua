@@ -59,7 +59,7 @@ local function examine(seq, given)
   end
   return {
     seq = seq,
-    digest = digest(seq),
+    digest = digest.of(seq),
     health = health,
     found = found,
     options = used,

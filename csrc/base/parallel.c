@@ -115,7 +115,8 @@ static void *serve(void *unused) {
     return NULL;
 }
 
-bool tl_start_thread(pthread_t *thread, void *(*run)(void *argument), void *argument) {
+/* The thread takes no signals. False if the system refuses it. */
+static bool start_thread(pthread_t *thread, void *(*run)(void *argument), void *argument) {
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
@@ -127,7 +128,7 @@ bool tl_start_thread(pthread_t *thread, void *(*run)(void *argument), void *argu
 /* If the system refuses a thread, the others do its share. */
 static void start_workers(size_t workers) {
     pthread_t thread;
-    for (; pool.started < workers && tl_start_thread(&thread, serve, NULL); pool.started++)
+    for (; pool.started < workers && start_thread(&thread, serve, NULL); pool.started++)
         pthread_detach(thread);
 }
 
@@ -166,4 +167,42 @@ void tl_parallel_whole(const tl_context *ctx, size_t count, tl_task *task, void 
     for (size_t share = 0; share < ctx->threads; share++)
         atomic_init(&shares[share].taken, 0);
     run_loop(&(loop){task, job, count, ctx->threads, NULL, ctx->threads, shares});
+}
+
+enum { POLL_NANOSECONDS = 1000000 };
+
+typedef struct {
+    tl_work work;
+    tl_context context;
+    atomic_bool stop, done;
+    tl_status status;
+} side_job;
+
+static void *run_aside(void *argument) {
+    side_job *side = argument;
+    side->status = side->work.run(&side->context, side->work.job);
+    tl_release(&side->context, NULL);
+    side->done = true;
+    return NULL;
+}
+
+tl_status tl_beside(tl_context *ctx, tl_work main, tl_work aside) {
+    side_job side = {.work = aside};
+    tl_context_init(&side.context);
+    side.context.threads = 1;
+    side.context.interrupt = &side.stop;
+    pthread_t thread;
+    if (ctx->threads < 2 || !start_thread(&thread, run_aside, &side)) {
+        TL_TRY(main.run(ctx, main.job));
+        return aside.run(ctx, aside.job);
+    }
+    tl_status status = main.run(ctx, main.job);
+    while (status == TL_OK && !side.done) {
+        nanosleep(&(struct timespec){.tv_nsec = POLL_NANOSECONDS}, NULL);
+        status = tl_poll(ctx);
+    }
+    side.stop = true;
+    pthread_join(thread, NULL);
+    TL_TRY(status);
+    return side.status == TL_OK ? TL_OK : TL_FAIL(ctx, "%s", side.context.message);
 }

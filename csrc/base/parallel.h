@@ -5,8 +5,6 @@
  * scratch is per worker, but partial sums are per task and are added in task order. */
 #pragma once
 
-#include <sys/types.h>
-
 #include "base/context.h"
 
 enum { TL_MAX_THREADS = 256 };
@@ -14,9 +12,6 @@ enum { TL_MAX_THREADS = 256 };
 /* Threads that a new context gets: at first, the processors that this process may use. */
 size_t tl_thread_count(void);
 void tl_set_thread_count(size_t threads);
-
-/* Starts a thread that takes no signals. False if the system refuses it. */
-bool tl_start_thread(pthread_t *thread, void *(*run)(void *argument), void *argument);
 
 /* One task of a parallel loop; worker < ctx->threads. It may not allocate scratch or report
  * progress. */
@@ -29,3 +24,13 @@ tl_status tl_parallel(const tl_context *ctx, size_t count, tl_task *task, void *
  * neighbouring tasks as long as it can, and the same ones from one loop to the next, so that it
  * finds their data in its own cache. */
 void tl_parallel_whole(const tl_context *ctx, size_t count, tl_task *task, void *job);
+
+typedef struct {
+    tl_status (*run)(tl_context *ctx, void *job);
+    void *job;
+} tl_work;
+
+/* For two jobs that cannot be cut into tasks. Does `main` on the calling thread and `aside` on
+ * another, or after it if there is only one. `aside` gets a context of its own, which is
+ * interrupted if `main` fails. */
+tl_status tl_beside(tl_context *ctx, tl_work main, tl_work aside);

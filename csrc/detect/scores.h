@@ -1,4 +1,5 @@
-/* A residual's filtered images, each in standard deviations of its noise and of the model's doubt. */
+/* A residual's filtered images, each in standard deviations of its noise and of the model's doubt.
+ */
 #pragma once
 
 #include "base/array.h"

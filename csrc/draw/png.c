@@ -50,9 +50,8 @@ static void write_image(const png_writer *writer, cairo_surface_t *image, double
     png_structp png = writer->png;
     const int rows = cairo_image_surface_get_height(image);
     const int cols = cairo_image_surface_get_width(image);
-    png_set_IHDR(png, writer->info, (png_uint_32)cols,
-                 (png_uint_32)rows, 8, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
-                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_set_IHDR(png, writer->info, (png_uint_32)cols, (png_uint_32)rows, 8, PNG_COLOR_TYPE_RGB,
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     const png_uint_32 per_metre = (png_uint_32)lround(dpi / 0.0254);
     if (per_metre > 0)
         png_set_pHYs(png, writer->info, per_metre, per_metre, PNG_RESOLUTION_METER);

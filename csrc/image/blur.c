@@ -40,7 +40,8 @@ static void blur_across(void *argument, size_t band, size_t worker) {
     for (size_t y = band * BAND_ROWS; y < end; y++) {
         float *row = job->across + y * cols;
         if (job->weights)
-            TL_SIMD_SELECT(tl_row_table)->weigh(job->in.data + y * cols, job->weights + y * cols, line + job->radius, cols);
+            TL_SIMD_SELECT(tl_row_table)
+                ->weigh(job->in.data + y * cols, job->weights + y * cols, line + job->radius, cols);
         else
             memcpy(line + job->radius, job->in.data + y * cols, cols * sizeof(float));
         tl_correlate(line, 1, job->taps, 2 * job->radius + 1, row, cols);
@@ -57,7 +58,8 @@ static void blur_down(void *argument, size_t band, size_t worker) {
             tl_correlate_down(&filter, y, sums);
         TL_SIMD_SELECT(tl_row_table)
             ->normalise(sums + y % TL_ROWS_AT_ONCE * cols, job->row_gain[y], job->column_gain,
-                        job->totals ? job->totals + y * cols : NULL, job->out.data + y * cols, cols);
+                        job->totals ? job->totals + y * cols : NULL, job->out.data + y * cols,
+                        cols);
     }
 }
 
@@ -114,7 +116,9 @@ tl_status tl_blur_each(tl_context *ctx, tl_stack images, const float *weights, d
                     .radius = radius,
                     .lines = lines,
                     .across = across,
-                    .downs = downs, .row_gain = gains, .column_gain = gains + rows};
+                    .downs = downs,
+                    .row_gain = gains,
+                    .column_gain = gains + rows};
     fill_taps(width, radius, taps);
     memset(lines, 0, line_items * sizeof(float));
     find_gains(&job, rows, job.row_gain);

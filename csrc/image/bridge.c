@@ -44,7 +44,9 @@ static size_t pixel_at(const bridge_job *job, double x, double y) {
     const bool inside =
         x >= 0 && y >= 0 && x <= (double)job->images.cols - 1 && y <= (double)job->images.rows - 1;
     /* Truncating the double of a place rounds it as lround would, without a call. */
-    return inside ? ((size_t)(int64_t)(2 * y) + 1) / 2 * job->images.cols + ((size_t)(int64_t)(2 * x) + 1) / 2 : SIZE_MAX;
+    return inside ? ((size_t)(int64_t)(2 * y) + 1) / 2 * job->images.cols +
+                        ((size_t)(int64_t)(2 * x) + 1) / 2
+                  : SIZE_MAX;
 }
 
 /* How far it is to a known pixel in one direction, in strides that cannot pass one; or NAN. */

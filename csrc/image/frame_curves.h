@@ -1,7 +1,7 @@
 /* Curves with one value for each frame of a stack. */
 #pragma once
 
-#include "base/reel.h"
+#include "sequence/reel.h"
 
 /* medians: [frames]. */
 tl_status tl_frame_medians(tl_context *ctx, tl_stack frames, double *medians);

@@ -45,8 +45,9 @@ void tl_sample_images(tl_stack images, double x, double y, tl_interpolation inte
         const stencil across = stencil_at(x, interpolation), down = stencil_at(y, interpolation);
         for (size_t j = 0; j < down.count; j++)
             for (size_t i = 0; i < across.count; i++, count++) {
-                pixels[count] = nearest_inside(down.first + (ptrdiff_t)j, images.rows) * images.cols +
-                                nearest_inside(across.first + (ptrdiff_t)i, images.cols);
+                pixels[count] =
+                    nearest_inside(down.first + (ptrdiff_t)j, images.rows) * images.cols +
+                    nearest_inside(across.first + (ptrdiff_t)i, images.cols);
                 weights[count] = (double)down.taps[j] * across.taps[i];
             }
     }
@@ -61,7 +62,8 @@ void tl_sample_images(tl_stack images, double x, double y, tl_interpolation inte
 
 float tl_sample_image(tl_matrix32 image, double x, double y, tl_interpolation interpolation) {
     float value;
-    tl_sample_images((tl_stack){image.data, 1, image.rows, image.cols}, x, y, interpolation, &value);
+    tl_sample_images((tl_stack){image.data, 1, image.rows, image.cols}, x, y, interpolation,
+                     &value);
     return value;
 }
 

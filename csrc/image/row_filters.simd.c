@@ -51,14 +51,16 @@ static void correlate(const float *from, size_t stride, const float *taps, size_
 enum { DOWN_WAYS = TL_REGISTERS / 8 };
 typedef tl_vector down_sums[TL_ROWS_AT_ONCE][DOWN_WAYS];
 
-/* Adds image rows first .. end-1. Unless `all_reach`, only to the sums that they are in reach of. */
+/* Adds image rows first .. end-1. Unless `all_reach`, only to the sums that they are in reach of.
+ */
 TL_INLINE void add_rows(const tl_column_filter *filter, size_t row, size_t col, size_t first,
                         size_t end, bool all_reach, down_sums sums) {
     for (size_t source = first; source < end; source++) {
         tl_vector values[DOWN_WAYS];
         TL_UNROLL
         for (size_t way = 0; way < DOWN_WAYS; way++)
-            values[way] = tl_load_once(filter->image + source * filter->cols + col + way * TL_LANES);
+            values[way] =
+                tl_load_once(filter->image + source * filter->cols + col + way * TL_LANES);
         TL_UNROLL
         for (size_t k = 0; k < TL_ROWS_AT_ONCE; k++) {
             const size_t tap = source + filter->radius - (row + k);
@@ -156,4 +158,5 @@ static void median_of_nine(const float *lines, size_t stride, float *out, size_t
     }
 }
 
-const tl_row_kernels TL_SIMD_BUILD(tl_row_table) = {correlate_down, correlate, weigh, normalise, median_of_nine};
+const tl_row_kernels TL_SIMD_BUILD(tl_row_table) = {correlate_down, correlate, weigh, normalise,
+                                                    median_of_nine};

@@ -48,7 +48,8 @@ static void start_file(void *job, size_t file, size_t worker) {
     slot *own = &work->slots[file];
     if (work->parts[file].open) {
         own->waiting = false;
-        own->status = tl_source_read(&own->context, work->parts[file].open, &work->parts[file].selection);
+        own->status =
+            tl_source_read(&own->context, work->parts[file].open, &work->parts[file].selection);
         return;
     }
     own->status =

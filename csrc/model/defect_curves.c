@@ -70,8 +70,8 @@ static tl_status find_core(tl_context *ctx, const tl_defect_map *map, size_t ind
 }
 
 /* Where defects crowd each other or the part's edge, the gap is narrowed. */
-static tl_status find_ring(tl_context *ctx, const tl_defect_map *map, size_t index,
-                           double radius, pixel_list *ring) {
+static tl_status find_ring(tl_context *ctx, const tl_defect_map *map, size_t index, double radius,
+                           pixel_list *ring) {
     const tl_block *mark = tl_mark(ctx);
     double gap = fmax(radius, LEAST_PIXELS);
     const double reach = 2 * gap;

@@ -126,8 +126,8 @@ static void search_step(void *argument, tl_stop stop) {
     }
 }
 
-tl_status tl_find_blinking(tl_context *ctx, const tl_reel *reel, tl_frame_list frames, float quantum,
-                           bool *blinking) {
+tl_status tl_find_blinking(tl_context *ctx, const tl_reel *reel, tl_frame_list frames,
+                           float quantum, bool *blinking) {
     const size_t pixels = tl_reel_pixels(reel);
     memset(blinking, 0, pixels * sizeof *blinking);
     if (frames.count < 3)

@@ -71,7 +71,8 @@ static void judge_step(void *argument, tl_stop stop) {
 static void add_line(counter_job *job, size_t start, size_t stride, size_t length) {
     for (int end = 0; end < 2 && length >= 2 * (RIM + WITNESSES); end++, job->count++)
         for (size_t depth = 0; depth < RIM + WITNESSES; depth++)
-            job->ends[job->count].pixel[depth] = start + stride * (end ? length - 1 - depth : depth);
+            job->ends[job->count].pixel[depth] =
+                start + stride * (end ? length - 1 - depth : depth);
 }
 
 static bool is_mostly_odd(const counter_job *job, size_t steps, size_t end, size_t depth) {
@@ -81,8 +82,8 @@ static bool is_mostly_odd(const counter_job *job, size_t steps, size_t end, size
     return (float)odd >= ODD_SHARE * (float)steps;
 }
 
-tl_status tl_find_counters(tl_context *ctx, const tl_reel *reel, tl_frame_list frames, float quantum,
-                           bool *counters) {
+tl_status tl_find_counters(tl_context *ctx, const tl_reel *reel, tl_frame_list frames,
+                           float quantum, bool *counters) {
     memset(counters, 0, tl_reel_pixels(reel) * sizeof *counters);
     if (frames.count <= FEWEST_STEPS)
         return TL_OK;

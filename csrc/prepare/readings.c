@@ -20,8 +20,8 @@ static void measure_frame(void *argument, tl_stop stop) {
         kernels->level(now, before, job->bad_pixels, tl_reel_pixels(job->reel), job->ceiling);
 }
 
-tl_status tl_frame_levels(tl_context *ctx, const tl_reel *reel, const float *bad_pixels, float ceiling,
-                          tl_level *levels) {
+tl_status tl_frame_levels(tl_context *ctx, const tl_reel *reel, const float *bad_pixels,
+                          float ceiling, tl_level *levels) {
     return tl_visit_frames(ctx, (tl_pass){reel, tl_every_frame(reel), .margin = 1}, measure_frame,
                            &(level_job){reel, bad_pixels, ceiling, levels});
 }
@@ -36,10 +36,11 @@ static void extend_history(void *argument, tl_strand strand) {
     const history_job *job = argument;
     const tl_readings_kernels *kernels = TL_SIMD_SELECT(tl_readings_table);
     for (size_t place = strand.first; place < strand.end; place++)
-        kernels->extend_history(tl_reel_at(job->reel, job->frames, place),
-                                tl_reel_at(job->reel, job->frames, place - (place > 0)),
-                                tl_reel_at(job->reel, job->frames, place + (place + 1 < strand.end)),
-                                job->history, strand.pixel, strand.pixels);
+        kernels->extend_history(
+            tl_reel_at(job->reel, job->frames, place),
+            tl_reel_at(job->reel, job->frames, place - (place > 0)),
+            tl_reel_at(job->reel, job->frames, place + (place + 1 < strand.end)), job->history,
+            strand.pixel, strand.pixels);
 }
 
 tl_status tl_pixel_history(tl_context *ctx, const tl_reel *reel, tl_frame_list frames,
@@ -52,5 +53,6 @@ tl_status tl_pixel_history(tl_context *ctx, const tl_reel *reel, tl_frame_list f
         history->high[i] = -INFINITY;
         history->missing[i] = 0;
     }
-    return tl_follow_pixels(ctx, reel, frames, extend_history, &(history_job){reel, frames, *history});
+    return tl_follow_pixels(ctx, reel, frames, extend_history,
+                            &(history_job){reel, frames, *history});
 }

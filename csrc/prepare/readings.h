@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "base/reel.h"
+#include "sequence/reel.h"
 
 #define TL_LARGEST_READING 1e30F
 
@@ -26,8 +26,8 @@ typedef struct {
 
 /* bad_pixels: [rows, cols], added to each frame: 0, and NaN for the pixels to leave out.
  * levels: [frames]. */
-tl_status tl_frame_levels(tl_context *ctx, const tl_reel *reel, const float *bad_pixels, float ceiling,
-                          tl_level *levels);
+tl_status tl_frame_levels(tl_context *ctx, const tl_reel *reel, const float *bad_pixels,
+                          float ceiling, tl_level *levels);
 
 /* Of each pixel's readings over time; every array is [rows, cols]. */
 typedef struct {

@@ -114,6 +114,7 @@ tl_status tl_repair_frames(tl_context *ctx, tl_stack frames, const float *offset
     TL_SCRATCH(ctx, tl_flood_state, floods, ctx->threads);
     for (size_t worker = 0; worker < ctx->threads; worker++)
         TL_TRY(tl_flood_start(ctx, frames.rows, frames.cols, &floods[worker]));
-    TL_TRY(tl_parallel(ctx, frames.frames, repair_frame, &(repair_job){ctx, frames, offset, floods}));
+    TL_TRY(
+        tl_parallel(ctx, frames.frames, repair_frame, &(repair_job){ctx, frames, offset, floods}));
     return tl_poll(ctx);
 }

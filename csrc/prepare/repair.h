@@ -3,7 +3,8 @@
 
 #include "prepare/readings.h"
 
-/* The mean of each pixel's readings in the cold frames, or NaN if it has none. mean: [rows, cols]. */
+/* The mean of each pixel's readings in the cold frames, or NaN if it has none. mean: [rows, cols].
+ */
 tl_status tl_cold_picture(tl_context *ctx, const tl_reel *reel, tl_frame_list cold, float *mean);
 
 /* Finds the holes that are too wide in one of these frames for their filling to count as a repair:

@@ -23,7 +23,8 @@ local rows = {}
 -- Gives the defects, if the command is inspect.
 local function measure(work, words, capped)
   local limit = ('ulimit -v %d && exec "$@"'):format(CAP_KIB)
-  local line = { "sh", "-c", capped and limit or 'exec "$@"', "-", "lua5.4", arg[0], table.unpack(words) }
+  local line =
+    { "sh", "-c", capped and limit or 'exec "$@"', "-", "lua5.4", arg[0], table.unpack(words) }
   local inspects = words[1] == "inspect"
   for _, word in ipairs(inspects and { "--material", "cfrp", "--out", OUT, "--overwrite" } or {}) do
     line[#line + 1] = word
@@ -32,7 +33,8 @@ local function measure(work, words, capped)
   for round = 1, capped and 1 or ROUNDS do
     local start = core.clock()
     local found = bench.measure(line)
-    seconds[round], cpu[round], bytes = core.clock() - start, found.cpu, math.max(bytes, found.bytes)
+    seconds[round], cpu[round], bytes =
+      core.clock() - start, found.cpu, math.max(bytes, found.bytes)
   end
   local defects = inspects and tl.read_inspection(OUT).defects or nil
   rows[#rows + 1] = {
@@ -61,7 +63,8 @@ local function size_of(frames)
 end
 
 local path = bench.folder .. "/recording.tif"
-local long = { preset = "sound", rows = 16, cols = 16, frames = 10000, fps = 1000, progress = false }
+local long =
+  { preset = "sound", rows = 16, cols = 16, frames = 10000, fps = 1000, progress = false }
 tl.simulate(long):save(path)
 assert(#measure("inspect, 10000 frames of 16 x 16", { "inspect", path }) == 0)
 
@@ -87,16 +90,20 @@ measure("info, " .. size_of(count), { "info", table.unpack(flags) }, true)
 streamed = measure("inspect, " .. size_of(count), { "inspect", table.unpack(flags) }, true)
 assert(#streamed == TIMES ^ 2, "each tile has one defect")
 
-print(tl.table(
-  {
-    "work",
-    { key = "file", title = "file, MB", decimals = 0 },
-    { key = "first", title = "first run, s", decimals = 1 },
-    { key = "seconds", title = "median, s", decimals = 1 },
-    { key = "cpu", title = "CPU, s", decimals = 1 },
-    { key = "peak", title = "peak, MB", decimals = 0 },
-    { key = "found", title = "defects", decimals = 0 },
-  },
-  rows,
-  { notes = { "The plates are simulated. The cap is ulimit -v, and a capped command runs once." } }
-))
+print(
+  tl.table(
+    {
+      "work",
+      { key = "file", title = "file, MB", decimals = 0 },
+      { key = "first", title = "first run, s", decimals = 1 },
+      { key = "seconds", title = "median, s", decimals = 1 },
+      { key = "cpu", title = "CPU, s", decimals = 1 },
+      { key = "peak", title = "peak, MB", decimals = 0 },
+      { key = "found", title = "defects", decimals = 0 },
+    },
+    rows,
+    {
+      notes = { "The plates are simulated. The cap is ulimit -v, and a capped command runs once." },
+    }
+  )
+)

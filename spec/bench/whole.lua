@@ -35,8 +35,10 @@ end
 
 do
   local design = { preset = "sound", frames = 1000, rows = 32, cols = 32, fps = 100 }
-  local tile, frames_between = large.mirrored(design, bench.small and 2 or 16, bench.small and 3 or 20)
-  local long = tl.sequence(frames_between(1, #tile), { times = tile.times, pixel_mm = tile.pixel_mm })
+  local tile, frames_between =
+    large.mirrored(design, bench.small and 2 or 16, bench.small and 3 or 20)
+  local long =
+    tl.sequence(frames_between(1, #tile), { times = tile.times, pixel_mm = tile.pixel_mm })
   local given, times, map = { material = "cfrp", progress = false }, {}, nil
   for round = 1, ROUNDS do
     collectgarbage()

@@ -36,7 +36,13 @@ describe("a residual's scores", function()
   it("are refused for more images than the kernel has room for", function()
     local stack, image = tl.ones { 33, 2, 2 }, tl.ones { 2, 2 }
     support.assert_raises(function()
-      core.score_residual { residual = stack, doubt = stack, filters = tl.ones { 1, 33 }, variances = image, part = image }
+      core.score_residual {
+        residual = stack,
+        doubt = stack,
+        filters = tl.ones { 1, 33 },
+        variances = image,
+        part = image,
+      }
     end, "at most 32 images")
   end)
 end)

@@ -11,23 +11,26 @@ describe("checksums that are taken beside other work", function()
   end)
 
   for _, threads in ipairs { 1, 2 } do
-    it(("are right on %d threads, and a failure of either side is raised"):format(threads), function()
-      tl.threads(threads)
-      local long, worked = ("x"):rep(3e6), 0
-      local function work()
-        worked = worked + tl.ones({ 300, 300 }):sum()
+    it(
+      ("are right on %d threads, and a failure of either side is raised"):format(threads),
+      function()
+        tl.threads(threads)
+        local long, worked = ("x"):rep(3e6), 0
+        local function work()
+          worked = worked + tl.ones({ 300, 300 }):sum()
+        end
+        local sums = core.checksums_beside({ check.file "abc", check.file(long) }, work)
+        assert.same({ ABC, core.text_checksum(long), 9e4 }, { sums[1], sums[2], worked })
+        support.assert_raises(function()
+          core.checksums_beside({ "/nowhere" }, work)
+        end, "/nowhere: No such file")
+        -- Summing this terabyte would take minutes.
+        support.assert_raises(function()
+          core.checksums_beside({ check.sparse { [1 << 40] = "x" } }, function()
+            error "the work failed"
+          end)
+        end, "the work failed")
       end
-      local sums = core.checksums_beside({ check.file "abc", check.file(long) }, work)
-      assert.same({ ABC, core.text_checksum(long), 9e4 }, { sums[1], sums[2], worked })
-      support.assert_raises(function()
-        core.checksums_beside({ "/nowhere" }, work)
-      end, "/nowhere: No such file")
-      -- Summing this terabyte would take minutes.
-      support.assert_raises(function()
-        core.checksums_beside({ check.sparse { [1 << 40] = "x" } }, function()
-          error "the work failed"
-        end)
-      end, "the work failed")
-    end)
+    )
   end
 end)

@@ -123,6 +123,11 @@ describe("a file whose frames cannot be fetched singly", function()
 require("thermolua.core").free_memory = function() return 0 end
 tl.inspect(%q, { out = %q })]]
     local run = support.run_lua(code:format(saved "plate.mat", support.folder()), "TMPDIR=/nowhere")
-    assert.matches("unpacked into /nowhere: No such file or directory; set TMPDIR", run.stderr, 1, true)
+    assert.matches(
+      "unpacked into /nowhere: No such file or directory; set TMPDIR",
+      run.stderr,
+      1,
+      true
+    )
   end)
 end)

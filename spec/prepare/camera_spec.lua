@@ -90,7 +90,11 @@ describe("the shift of one frame", function()
     local coarse = 10 * tl.image.blur(tl.randn({ ROWS, COLS }, { seed = 6 }), 2)
     local later = tl.image.shift(fine + tl.image.blur(coarse, 4), 0.2, 0, { border = "nearest" })
     local pair = tl.stack { fine + coarse, later }
-    assert.near(0.2, core.measure_motion(pair, pair[1], { 2 }, { 2 }, tl.ones { ROWS, COLS })[1][1], 0.1)
+    assert.near(
+      0.2,
+      core.measure_motion(pair, pair[1], { 2 }, { 2 }, tl.ones { ROWS, COLS })[1][1],
+      0.1
+    )
   end)
 
   it("is unknown in noise, and in another picture", function()
@@ -109,7 +113,11 @@ describe("the shift of one frame", function()
     marks = tl.image.blur(marks, 1)
     local moved = tl.image.shift(marks, 0.3, 0, { border = "nearest" })
     local pair = tl.stack { marks, moved } + tl.randn({ 2, ROWS, COLS }, { seed = 5 }) * 0.01
-    assert.near(0.3, core.measure_motion(pair, pair[1], { 2 }, { 2 }, tl.ones { ROWS, COLS })[1][1], 0.05)
+    assert.near(
+      0.3,
+      core.measure_motion(pair, pair[1], { 2 }, { 2 }, tl.ones { ROWS, COLS })[1][1],
+      0.05
+    )
   end)
 
   it("is less certain under a smooth pattern than under noise of the same size", function()

@@ -10,18 +10,19 @@ local BELOW = {
   linalg = "",
   graph = "linalg",
   nn = "linalg",
-  image = "linalg",
+  sequence = "",
+  image = "sequence linalg",
   learn = "graph linalg",
   gan = "nn learn graph linalg",
   io = "",
   draw = "image",
   metrics = "image linalg",
   model = "image linalg",
-  prepare = "model image linalg",
+  prepare = "model image sequence linalg",
   methods = "prepare model learn image graph linalg",
   detect = "prepare model learn image graph linalg",
   simulate = "model image linalg",
-  bind = "linalg graph image nn learn gan io draw metrics model prepare methods detect simulate",
+  bind = "linalg graph sequence image nn learn gan io draw metrics model prepare methods detect simulate",
 }
 
 -- The layers of Lua, lowest first. A module may use its own layer and any below. Result is plain

@@ -149,7 +149,11 @@ describe("the review page's images", function()
   end)
 
   it("are fewer where frames are large, and the frames themselves where those are few", function()
-    for shape, count in pairs { [{ 90, 30, 30 }] = 90, [{ 130, 200, 400 }] = 100, [{ 65, 300, 500 }] = 64 } do
+    for shape, count in pairs {
+      [{ 90, 30, 30 }] = 90,
+      [{ 130, 200, 400 }] = 100,
+      [{ 65, 300, 500 }] = 64,
+    } do
       local made = digest.of(tl.sequence(tl.zeros(shape, "float32"), { fps = 10 }))
       assert.same({ count, count < shape[1] }, { #made.seq, made.note ~= nil })
     end

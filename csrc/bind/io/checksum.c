@@ -2,7 +2,7 @@
 
 #include <lauxlib.h>
 
-#include "base/beside.h"
+#include "base/parallel.h"
 #include "base/size.h"
 #include "bind/call.h"
 #include "bind/storage.h"

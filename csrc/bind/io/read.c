@@ -105,8 +105,8 @@ static const tl_source *claim_open_file(lua_State *L, int part, int claimed) {
     return &kept->source;
 }
 
-/* Reads a list of { path, first, count, open }. All but the path are read only if `taken` is not NULL,
- * and *taken then gets the sum of the counts. */
+/* Reads a list of { path, first, count, open }. All but the path are read only if `taken` is not
+ * NULL, and *taken then gets the sum of the counts. */
 static tl_part *check_parts(lua_State *L, size_t *count, size_t *taken) {
     luaL_checktype(L, FILES, LUA_TTABLE);
     *count = lua_rawlen(L, FILES);
@@ -285,7 +285,8 @@ static int close_file(lua_State *L) {
     return 0;
 }
 
-/* A format that is read in a child process is not kept open, since the child has a limit on time. */
+/* A format that is read in a child process is not kept open, since the child has a limit on time.
+ */
 static tl_status describe_kept(tl_context *ctx, const char *path, open_file *kept) {
     tl_context *own = &kept->context;
     own->interrupt = ctx->interrupt;
@@ -320,7 +321,9 @@ TL_TOPIC(L) {
     lua_pushboolean(L, false);
     lua_setfield(L, -2, "__metatable");
     lua_pop(L, 1);
-    static const luaL_Reg functions[] = {
-        {"describe_files", describe_files}, {"open_file", keep_open}, {"read_files", read_files}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"describe_files", describe_files},
+                                         {"open_file", keep_open},
+                                         {"read_files", read_files},
+                                         {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

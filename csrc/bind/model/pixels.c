@@ -5,7 +5,7 @@
 #include "bind/arguments.h"
 #include "bind/call.h"
 #include "bind/numerics/scaled.h"
-#include "bind/reel.h"
+#include "bind/sequence/reel.h"
 #include "bind/storage.h"
 #include "bind/topic.h"
 #include "image/blur.h"
@@ -47,9 +47,10 @@ static tl_status list_curves(tl_context *ctx, tl_call *call, const tl_reel *reel
 static int defect_curves(lua_State *L) {
     const tl_reel reel = tl_check_reel(L, 1, "the frames");
     tl_check_reel_image(L, 2, "the labels", &reel);
-    const tl_defect_map map = {
-        .labels = tl_check_matrix32(L, 2, "the labels"),
-        .strength = lua_isnoneornil(L, 3) ? NULL : tl_check_reel_image(L, 3, "the strength", &reel)};
+    const tl_defect_map map = {.labels = tl_check_matrix32(L, 2, "the labels"),
+                               .strength = lua_isnoneornil(L, 3)
+                                               ? NULL
+                                               : tl_check_reel_image(L, 3, "the strength", &reel)};
     lua_newtable(L);
     const int list = lua_gettop(L);
     TL_CALL(L, TL_NO_PROGRESS, list_curves(ctx, &call, &reel, map, list));

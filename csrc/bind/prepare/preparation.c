@@ -5,7 +5,7 @@
 #include "base/size.h"
 #include "bind/arguments.h"
 #include "bind/call.h"
-#include "bind/reel.h"
+#include "bind/sequence/reel.h"
 #include "bind/storage.h"
 #include "bind/topic.h"
 #include "prepare/binning.h"
@@ -184,7 +184,9 @@ TL_TOPIC(L) {
                                          {"find_quantum", find_quantum},
                                          {"torn_frames", torn_frames},
                                          {"measure_motion", measure_motion},
-                                         {"cold_picture", cold_picture}, {"wide_holes", wide_holes}, {"repair_frames", repair_frames},
+                                         {"cold_picture", cold_picture},
+                                         {"wide_holes", wide_holes},
+                                         {"repair_frames", repair_frames},
                                          {"bin_frames", bin_frames},
                                          {"bin_labels", bin_labels},
                                          {NULL, NULL}};

@@ -19,11 +19,12 @@ local PREPARING = catalog.options "seq:prepare"
 ---@return table<string, any> passed the options of tl.inspect, with the contents of those files
 return function(path, given)
   local passed = options.pick(INSPECT, given)
-  local paths, how = inputs.take_paths(passed), {
-    reading = options.pick(READING, given),
-    preparing = given.prepare ~= false and options.pick(PREPARING, given) or nil,
-    streamed = true,
-  }
+  local paths, how =
+    inputs.take_paths(passed), {
+      reading = options.pick(READING, given),
+      preparing = given.prepare ~= false and options.pick(PREPARING, given) or nil,
+      streamed = true,
+    }
   local files = { labels = given.labels, invert_labels = given.invert_labels }
   passed.metadata = merged(how.reading, files, paths, given.metadata)
   passed.metadata.progress = nil

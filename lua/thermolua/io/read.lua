@@ -116,7 +116,8 @@ local function read(named, given, may_stream)
   local frames, stamps, lost ---@type tl.Frames, tl.Tensor, tl.ReadLosses
   local taken = (last - first) // given.step + 1
   if may_stream and stream.is_needed(taken, window) then
-    frames, stamps, lost = stream.open({ files = parts, settings = settings, window = window }, taken)
+    frames, stamps, lost =
+      stream.open({ files = parts, settings = settings, window = window }, taken)
   else
     frames, stamps, lost = core.read_files(parts, settings, window, "float32", given.progress)
   end

@@ -91,7 +91,8 @@ function source.parts(files, first, last, step)
     local stop = math.min(last, file.before + file.frames)
     if first <= stop then
       local count = (stop - first) // step + 1
-      parts[#parts + 1] = { file = file, path = file.path, first = first - file.before, count = count }
+      parts[#parts + 1] =
+        { file = file, path = file.path, first = first - file.before, count = count }
       first = first + count * step
     end
   end

@@ -86,7 +86,10 @@ local function survey(feed)
   local window = feed.window
   local y = window.y + window.height // 2
   local row = { x = window.x, y = y, width = window.width, height = 1, step = window.step }
-  return select(2, core.read_files(feed.files, feed.settings, row, "float32", feed.settings.progress))
+  return select(
+    2,
+    core.read_files(feed.files, feed.settings, row, "float32", feed.settings.progress)
+  )
 end
 
 ---@param path string

@@ -31,7 +31,8 @@ local function repair(p, frames)
   local wide = core.wide_holes(frames, series.pick(p.kept, holed), offset)
   return reels.changed(frames, function(batch)
     core.repair_frames(batch, offset)
-  end, p.kept), wide
+  end, p.kept),
+    wide
 end
 
 ---@param p tl.Plan

@@ -37,7 +37,8 @@ end
 ---@return tl.Digest
 function digest.of(seq)
   local frames, rows, cols = table.unpack(seq.frames:shape())
-  local count = math.min(math.max(math.floor(MOST_PIXELS / (rows * cols)), FEWEST_SPANS), MOST_SPANS)
+  local count =
+    math.min(math.max(math.floor(MOST_PIXELS / (rows * cols)), FEWEST_SPANS), MOST_SPANS)
   local ends, times = digest.span_ends(seq, frames, count), {}
   if #ends == #seq then
     return { seq = sequence.derive(seq, { frames = reels.whole(seq.frames) }), ends = ends }

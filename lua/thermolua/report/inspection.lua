@@ -126,7 +126,8 @@ local function describe_input(source, known)
     list[index] = { path = path }
     local attributes = lfs.attributes(path)
     if attributes and attributes.mode == "file" then
-      list[index].bytes, list[index].sha256 = attributes.size, known[path] or core.file_checksum(path)
+      list[index].bytes, list[index].sha256 =
+        attributes.size, known[path] or core.file_checksum(path)
       sums[#sums + 1] = list[index].sha256
     end
   end

@@ -105,7 +105,10 @@ end
 ---@param record tl.Inspection
 ---@return tl.PageEvidence
 function page.with_provenance(evidence, record)
-  return { thermogram = evidence.thermogram, sections = evidence.sections .. "\n" .. provenance(record) }
+  return {
+    thermogram = evidence.thermogram,
+    sections = evidence.sections .. "\n" .. provenance(record),
+  }
 end
 
 ---Users' text cannot pass for these comments, since its angle brackets are escaped.

@@ -25,7 +25,13 @@ local LONGEST_SIDE_PX = 256
 ---@type tl.SheetPlan[]
 local SHEETS = {
   { method = "pct", heading = "Principal components (PCT)", options = {} },
-  { method = "lockin", heading = "Lock-in amplitude and phase", options = {}, periodic = true, every_frame = true },
+  {
+    method = "lockin",
+    heading = "Lock-in amplitude and phase",
+    options = {},
+    periodic = true,
+    every_frame = true,
+  },
   {
     method = "ppt",
     heading = "Pulsed phase (PPT)",
@@ -89,7 +95,10 @@ local function sheet(plan, input)
     seq,
     next(used) and ", " .. literal.full(used) or ""
   )
-  local caption = table.concat({ input.note and call .. ", " .. input.note or call, table.unpack(result.info.notes) }, "; ")
+  local caption = table.concat(
+    { input.note and call .. ", " .. input.note or call, table.unpack(result.info.notes) },
+    "; "
+  )
   return html.figure(figure, plan.heading, MOST_BYTES * #(chosen or result.names))
     .. html.note(caption)
 end

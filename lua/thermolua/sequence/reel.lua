@@ -1,6 +1,6 @@
 -- Frames that are not all in memory. A reel reads or makes them as they are asked for, and answers
 -- to the few of a stack's methods that an inspection needs. The core's passes over a recording take
--- either (csrc/base/reel.h), and so do the functions here.
+-- either (csrc/sequence/reel.h), and so do the functions here.
 local core = require "thermolua.core"
 local series = require "thermolua.sequence.series"
 local types = require "thermolua.api.types"

@@ -1,4 +1,4 @@
-#include "image/frame_sums.h"
+#include "sequence/frame_sums.h"
 
 #include <string.h>
 
@@ -24,10 +24,12 @@ static void add_to_spans(void *argument, tl_strand strand) {
     while (tl_listed(job->lasts, span) < strand.first)
         span++;
     for (size_t frame = strand.first; frame < strand.end; frame++) {
-        tl_items()->fold(TL_SUM, TL_FLOAT32, values_of(job, strand, frame), NULL, sums, strand.pixels);
+        tl_items()->fold(TL_SUM, TL_FLOAT32, values_of(job, strand, frame), NULL, sums,
+                         strand.pixels);
         if (frame < tl_listed(job->lasts, span))
             continue;
-        const double share = 1 / (double)(span ? frame - tl_listed(job->lasts, span - 1) : frame + 1);
+        const double share =
+            1 / (double)(span ? frame - tl_listed(job->lasts, span - 1) : frame + 1);
         float *mean = job->out + span++ * tl_reel_pixels(job->reel) + strand.pixel;
         for (size_t i = 0; i < strand.pixels; i++)
             mean[i] = (float)(sums[i] * share);

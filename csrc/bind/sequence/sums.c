@@ -3,10 +3,10 @@
 
 #include "bind/arguments.h"
 #include "bind/call.h"
-#include "bind/reel.h"
+#include "bind/sequence/reel.h"
 #include "bind/storage.h"
 #include "bind/topic.h"
-#include "image/frame_sums.h"
+#include "sequence/frame_sums.h"
 
 static int span_means(lua_State *L) {
     const tl_reel reel = tl_check_reel(L, 1, "the frames");

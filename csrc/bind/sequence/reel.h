@@ -3,7 +3,7 @@
 
 #include <lua.h>
 
-#include "base/reel.h"
+#include "sequence/reel.h"
 
 /* A stack, or a tl.Reel of lua/thermolua/sequence/reel.lua. What the result needs takes the
  * argument's place on the stack. The core may use it only within TL_CALL. */

@@ -1,7 +1,7 @@
 /* Images that are sums over a recording's frames, taken in one pass and in float64. */
 #pragma once
 
-#include "base/reel.h"
+#include "sequence/reel.h"
 
 /* The means of consecutive spans of frames.
  * lasts: the last frame of each span, rising. out: [lasts.count, rows, cols]. */

@@ -1,4 +1,4 @@
-#include "bind/reel.h"
+#include "bind/sequence/reel.h"
 
 #include <lauxlib.h>
 

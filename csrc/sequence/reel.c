@@ -1,4 +1,4 @@
-#include "base/reel.h"
+#include "sequence/reel.h"
 
 #include <stdlib.h>
 
@@ -26,7 +26,8 @@ static tl_status load(tl_context *ctx, const tl_reel *reel, size_t *wanted, size
         if (distinct == 0 || wanted[k] != wanted[distinct - 1])
             wanted[distinct++] = wanted[k];
     if (distinct > reel->batch)
-        return TL_FAIL(ctx, "expected at most %zu frames at a time, got %zu", reel->batch, distinct);
+        return TL_FAIL(ctx, "expected at most %zu frames at a time, got %zu", reel->batch,
+                       distinct);
     for (size_t slot = 0; slot < distinct; slot++)
         reel->slots[wanted[slot]] = slot;
     return distinct > 0 ? reel->fill(ctx, reel, (tl_frame_list){wanted, distinct}) : TL_OK;

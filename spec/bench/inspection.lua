@@ -1,5 +1,5 @@
--- The commands inspect and info at the sizes that cameras record. Each run has a process of its own,
--- which is this script with the command's words as its arguments.
+-- The commands inspect and info at the sizes that cameras record. Each run has a process of its
+-- own, which is this script with the command's words as its arguments.
 local bench = require "spec.bench.support"
 local core = require "thermolua.core"
 local json = require "dkjson"
@@ -90,20 +90,18 @@ measure("info, " .. size_of(count), { "info", table.unpack(flags) }, true)
 streamed = measure("inspect, " .. size_of(count), { "inspect", table.unpack(flags) }, true)
 assert(#streamed == TIMES ^ 2, "each tile has one defect")
 
-print(
-  tl.table(
-    {
-      "work",
-      { key = "file", title = "file, MB", decimals = 0 },
-      { key = "first", title = "first run, s", decimals = 1 },
-      { key = "seconds", title = "median, s", decimals = 1 },
-      { key = "cpu", title = "CPU, s", decimals = 1 },
-      { key = "peak", title = "peak, MB", decimals = 0 },
-      { key = "found", title = "defects", decimals = 0 },
-    },
-    rows,
-    {
-      notes = { "The plates are simulated. The cap is ulimit -v, and a capped command runs once." },
-    }
-  )
-)
+print(tl.table(
+  {
+    "work",
+    { key = "file", title = "file, MB", decimals = 0 },
+    { key = "first", title = "first run, s", decimals = 1 },
+    { key = "seconds", title = "median, s", decimals = 1 },
+    { key = "cpu", title = "CPU, s", decimals = 1 },
+    { key = "peak", title = "peak, MB", decimals = 0 },
+    { key = "found", title = "defects", decimals = 0 },
+  },
+  rows,
+  {
+    notes = { "The plates are simulated. The cap is ulimit -v, and a capped command runs once." },
+  }
+))

@@ -14,11 +14,14 @@ describe("a residual's scores", function()
           local filters, variances = tl.randn { count, images }, tl.rand { rows, cols } + 0.1
           local part = tl.rand({ rows, cols }):gt(0.2)
           local function mix(weights, stack)
-            return weights:matmul(stack:reshape { images, rows * cols }):reshape { count, rows, cols }
+            local sums = weights:matmul(stack:reshape { images, rows * cols })
+            return sums:reshape { count, rows, cols }
           end
-          local plain = (variances + (mix(filters, doubt) ^ 2 + mix(filters ^ 2, doubt ^ 2)) / 2):sqrt()
+          local shared, own = mix(filters, doubt) ^ 2, mix(filters ^ 2, doubt ^ 2)
+          local plain = (variances + (shared + own) / 2):sqrt()
           local scores = mix(filters, residual) / plain * part
-          for rivals, expected in pairs { [true] = scores:abs():max(1), [false] = (scores ^ 2):sum(1):sqrt() } do
+          local maps = { [true] = scores:abs():max(1), [false] = (scores ^ 2):sum(1):sqrt() }
+          for rivals, expected in pairs(maps) do
             local deviations, channels, map = core.score_residual {
               residual = residual, doubt = doubt, filters = filters,
               variances = variances, part = part, are_rivals = rivals,

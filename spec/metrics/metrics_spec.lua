@@ -133,7 +133,8 @@ describe("tl.smooth", function()
         } do
           local rows, cols, sigma = table.unpack(case)
           local stack = tl.randn { 2, rows, cols }
-          local plain = smoother(rows, sigma):matmul(stack[2]):matmul(smoother(cols, sigma):transpose())
+          local down = smoother(rows, sigma):matmul(stack[2])
+          local plain = down:matmul(smoother(cols, sigma):transpose())
           assert((tl.smooth(stack, sigma)[2] - plain):abs():max() < 1e-6, rows)
         end]],
         "THERMOLUA_SIMD=" .. set

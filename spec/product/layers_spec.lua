@@ -22,7 +22,8 @@ local BELOW = {
   methods = "prepare model learn image graph linalg",
   detect = "prepare model learn image graph linalg",
   simulate = "model image linalg",
-  bind = "linalg graph sequence image nn learn gan io draw metrics model prepare methods detect simulate",
+  bind = "linalg graph sequence image nn learn gan io draw metrics model prepare methods detect "
+    .. "simulate",
 }
 
 -- The layers of Lua, lowest first. A module may use its own layer and any below. Result is plain

@@ -21,7 +21,10 @@ local RECORDING_FILE = types.where("a recording's file or folder", "string", fun
 end, tostring)
 
 ---How the recording was read and prepared, for its reference to follow.
----@alias tl.Treatment { reading: table<string, any>, preparing?: table<string, any>, streamed?: boolean }
+---@class tl.Treatment
+---@field reading table<string, any>
+---@field preparing? table<string, any>
+---@field streamed? boolean the frames may be a reel, which only an inspection takes
 
 ---@param image tl.Tensor
 ---@param seq tl.Sequence

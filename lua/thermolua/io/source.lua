@@ -83,7 +83,7 @@ end
 ---@param first integer
 ---@param last integer
 ---@param step integer
----@return (tl.FilePart|{ file: tl.SourceFile })[] parts of those that have a share
+---@return tl.FilePart[] parts of those that have a share
 function source.parts(files, first, last, step)
   local parts = {}
   step = math.min(step, last)

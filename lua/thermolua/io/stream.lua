@@ -40,7 +40,7 @@ end
 ---@param feed tl.Feed
 ---@param first integer among the frames that are taken
 ---@param last integer
----@return (tl.FilePart|{ file: tl.SourceFile })[]
+---@return tl.FilePart[]
 local function parts_of(feed, first, last)
   local start, step = feed.files[1].before + feed.files[1].first, feed.window.step
   return source.parts(feed.files, start + (first - 1) * step, start + (last - 1) * step, step)
@@ -86,10 +86,9 @@ local function survey(feed)
   local window = feed.window
   local y = window.y + window.height // 2
   local row = { x = window.x, y = y, width = window.width, height = 1, step = window.step }
-  return select(
-    2,
+  local _, stamps, losses =
     core.read_files(feed.files, feed.settings, row, "float32", feed.settings.progress)
-  )
+  return stamps, losses
 end
 
 ---@param path string
@@ -153,10 +152,11 @@ end
 ---@return tl.Tensor stamps
 ---@return tl.ReadLosses losses
 function stream.open(feed, count)
-  local listener, is_sequential, stamps, losses = feed.settings.progress, false, nil, nil
+  local listener, is_sequential = feed.settings.progress, false
   for _, file in ipairs(feed.files) do
     is_sequential = is_sequential or file.sequential and file.frames > 1
   end
+  local stamps, losses
   if is_sequential then
     feed, stamps, losses = unpack_frames(feed, count)
   else

@@ -74,6 +74,7 @@ end
 ---@return tl.Corrected
 return function(seq, p)
   local found, kept = p.screening, p.kept
+  ---@type tl.Frames, tl.Tensor
   local frames, measured = seq.frames:slice(1, kept[1], kept[#kept]), found.measured
   local fewest = series.extremes(series.column(series.pick(found.levels, kept), "readings"))
   local is_whole = fewest == measured:count()

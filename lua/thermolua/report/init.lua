@@ -97,17 +97,17 @@ local function inspect(seq, given)
   results.check(set)
 
   local work = examine(seq, given)
-  local found, evidence, pictures, map = work.found, nil, nil, nil
+  local found, drawn = work.found, {}
   stated.checksums = inspection.checksums(work, function()
-    evidence, pictures = page.evidence(work), review_page.pictures(work)
-    map = found:plot():encode "png"
+    drawn.evidence, drawn.review = page.evidence(work), review_page.pictures(work)
+    drawn.map = found:plot():encode "png"
   end)
   local record, document = inspection.record(work, stated)
   local texts = {
-    ["report.html"] = page.whole(record, found, page.with_provenance(evidence, record)),
-    ["review.html"] = review_page.new(record, pictures),
+    ["report.html"] = page.whole(record, found, page.with_provenance(drawn.evidence, record)),
+    ["review.html"] = review_page.new(record, drawn.review),
     ["defects.csv"] = outputs.listing(record, found),
-    ["map.png"] = map,
+    ["map.png"] = drawn.map,
     ["result.json"] = document,
   }
   local earlier = outputs.write(set, texts, {

@@ -72,6 +72,7 @@ function reels.of(frames)
   if reels.is_reel(frames) then
     return frames --[[@as tl.Reel]]
   end
+  ---@cast frames tl.Tensor
   local shape = frames:shape()
   local batch = math.max(math.floor(CACHED_BYTES / (4 * shape[2] * shape[3])), 2 * core.threads())
   return reels.new(shape, batch, function(numbers, out)

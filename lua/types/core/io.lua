@@ -25,7 +25,7 @@
 ---@field packing_error number the most that lossy packing changed a value, before any scale
 ---@field rounded boolean float32 rounded a value that is larger than any 16-bit count
 
----@alias tl.FilePart { path: string, first: integer, count: integer, open: userdata? }
+---@alias tl.FilePart { path: string, first: integer, count: integer, open: userdata?, file: tl.SourceFile? }
 ---@alias tl.FileWindow { x: integer, y: integer, width: integer, height: integer, step: integer }
 
 ---@class thermolua.core

@@ -104,7 +104,7 @@ function work.inspections(out, overwrite)
     given.labels, given.invert_labels = recording.labels, recording.invert_labels
     given.out, given.overwrite = folder, overwrite
     local record, problem = attempt(report, function(watched)
-      return inspect_files(recording.path, merged(given, { progress = watched }))
+      return (inspect_files(recording.path, merged(given, { progress = watched })))
     end)
     if record then
       os.remove(folder .. ".json") -- why an earlier run failed

@@ -5,9 +5,9 @@
 
 #include "base/statistics.h"
 #include "graph/distances.h"
-#include "linalg/eigsh.h"
 #include "linalg/gram.h"
 #include "linalg/matrix.h"
+#include "linalg/spectral/eigsh.h"
 
 enum { AXES = 3 };
 

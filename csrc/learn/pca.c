@@ -1,10 +1,10 @@
 #include "learn/pca.h"
 
-#include "linalg/eigsh.h"
 #include "linalg/gram.h"
 #include "linalg/matrix.h"
 #include "linalg/product.h"
 #include "linalg/sign.h"
+#include "linalg/spectral/eigsh.h"
 
 tl_status tl_principal_axes(tl_context *ctx, tl_matrix gram, double *values, tl_matrix axes) {
     TL_TRY(tl_eigsh_matrix(ctx, gram, values, axes));

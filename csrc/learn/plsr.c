@@ -9,10 +9,10 @@
 #include <math.h>
 #include <string.h>
 
-#include "linalg/eigh.h"
 #include "linalg/gram.h"
 #include "linalg/matrix.h"
 #include "linalg/orthonormal.h"
+#include "linalg/spectral/eigh.h"
 
 typedef struct {
     tl_operator kernel;

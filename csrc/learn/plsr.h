@@ -4,7 +4,7 @@
 #pragma once
 
 #include "learn/centered.h"
-#include "linalg/eigsh.h"
+#include "linalg/spectral/eigsh.h"
 
 /* Partial least squares (PLS2), as by NIPALS run to convergence. *components is the number of
  * latent components asked, and then the number found: fewer if the fit is complete sooner. */

@@ -7,12 +7,12 @@
 #include "bind/numerics/scaled.h"
 #include "bind/storage.h"
 #include "bind/topic.h"
-#include "linalg/eigh.h"
-#include "linalg/eigsh.h"
 #include "linalg/matrix.h"
 #include "linalg/sign.h"
 #include "linalg/solve.h"
-#include "linalg/svd.h"
+#include "linalg/spectral/eigh.h"
+#include "linalg/spectral/eigsh.h"
+#include "linalg/spectral/svd.h"
 
 static tl_matrix check_symmetric(lua_State *L, int index) {
     const bool narrow = tl_check_tensor(L, index, "A").dtype == TL_FLOAT32;

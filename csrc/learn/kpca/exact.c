@@ -6,8 +6,8 @@
 
 #include "base/statistics.h"
 #include "learn/kpca/sums.h"
-#include "linalg/eigsh.h"
 #include "linalg/matrix.h"
+#include "linalg/spectral/eigsh.h"
 
 /* The eigensolver's block has SPARE_VECTORS more than are asked for. They cost little beside
  * computing the kernel, and speed convergence. */

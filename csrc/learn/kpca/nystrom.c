@@ -9,8 +9,8 @@
 #include "learn/kpca/moments.h"
 #include "learn/kpca/tile.h"
 #include "linalg/cached_product.h"
-#include "linalg/eigsh.h"
 #include "linalg/matrix.h"
+#include "linalg/spectral/eigsh.h"
 #include "linalg/triangular.h"
 
 /* Fills `among` from its second row and column on with that part of the kernel between the

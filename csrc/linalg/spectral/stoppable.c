@@ -1,4 +1,4 @@
-#include "linalg/stoppable.h"
+#include "linalg/spectral/stoppable.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,16 +2,16 @@
  * and is kept orthonormal in full. A block of at least k vectors finds repeated eigenvalues.
  * A restart keeps the leading Ritz vectors and those of the step before, which loses almost none
  * of the speed of convergence (GD+k: Stathopoulos, SIAM J. Sci. Comput. 29, 2007). */
-#include "linalg/eigsh.h"
+#include "linalg/spectral/eigsh.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "base/random.h"
-#include "linalg/eigh.h"
 #include "linalg/matrix.h"
 #include "linalg/orthonormal.h"
 #include "linalg/product.h"
+#include "linalg/spectral/eigh.h"
 
 /* The capacity of the basis, and the number of Ritz vectors that a restart keeps, as multiples of
  * the block size. */

@@ -2,14 +2,14 @@
  * back-transformation of the eigenvectors. These are the steps of LAPACK's dsyevd, taken one by one
  * so that only the vectors that are wanted are transformed back.
  * LAPACK is column-major: its lower triangle is our upper one, and its columns are our rows. */
-#include "linalg/eigh.h"
+#include "linalg/spectral/eigh.h"
 
 #include <lapacke.h>
 #include <limits.h>
 #include <string.h>
 
 #include "linalg/matrix.h"
-#include "linalg/stoppable.h"
+#include "linalg/spectral/stoppable.h"
 
 enum { LAPACK_BLOCK = 64 };
 

@@ -34,7 +34,7 @@ typedef struct {
 } tl_eigsh_report;
 
 /* The k = vectors.rows largest eigenvalues (algebraic, largest first) and their unit vectors,
- * as ROWS, of arbitrary sign (see sign.h). Fails if they have not converged in time.
+ * as ROWS, of arbitrary sign (see linalg/sign.h). Fails if they have not converged in time.
  * values: [k]; vectors: [k, n], 1 <= k <= n. Takes about 16 block n numbers of scratch. */
 tl_status tl_eigsh(tl_context *ctx, tl_operator a, tl_eigsh_options options, double *values,
                    tl_matrix vectors, tl_eigsh_report *report);

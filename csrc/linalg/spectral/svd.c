@@ -1,5 +1,5 @@
 /* QR first, then LAPACK's divide and conquer on the small triangle (Chan, ACM TOMS 8, 1982). */
-#include "linalg/svd.h"
+#include "linalg/spectral/svd.h"
 
 #include <float.h>
 #include <lapacke.h>
@@ -8,7 +8,7 @@
 #include "linalg/matrix.h"
 #include "linalg/product.h"
 #include "linalg/qr.h"
-#include "linalg/stoppable.h"
+#include "linalg/spectral/stoppable.h"
 
 typedef struct {
     tl_matrix square, u, right; /* [n, n] */

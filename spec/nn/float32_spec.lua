@@ -26,7 +26,7 @@ describe("a float32 network", function()
     }, { dtype = "float32" })
   end
 
-  -- Its convolutions are unfolded, by minimal filtering in both directions, and direct.
+  -- Its convolutions are unfolded, by minimal filtering in both directions, and folded.
   local function hourglass()
     tl.seed(1)
     local resampling = { stride = 2, padding = 1, bias = false }
@@ -36,6 +36,7 @@ describe("a float32 network", function()
       nn.batch_norm(32),
       nn.relu(),
       nn.conv_transpose2d(32, 16, resampling),
+      nn.batch_norm(16),
       nn.conv_transpose2d(16, 1, { padding = 1 }),
     }, { dtype = "float32" })
   end
@@ -60,6 +61,19 @@ describe("a float32 network", function()
       assert.same(results[1], results[2])
     end)
   end
+
+  it("keeps 3 MB of scratch for each thread that there is now", function()
+    local threads, net, kilobytes = tl.threads(), hourglass(), {}
+    for index, count in ipairs { 4, 1 } do
+      tl.threads(count)
+      net:forward(tl.ones { 1, 1, 8, 40 })
+      collectgarbage()
+      collectgarbage()
+      kilobytes[index] = collectgarbage "count"
+    end
+    tl.threads(threads)
+    assert.near(3 * 3072, kilobytes[1] - kilobytes[2], 500)
+  end)
 
   it("normalises the spectrum of a weight that is huge, or was zero before", function()
     local x, outputs = tl.randn({ 2, 20 }, { seed = 1 }), {}

@@ -8,6 +8,18 @@ local function assert_near(plain, fast, what, scale)
   assert(apart < 1e-4, ("%s differs by %g"):format(what, apart))
 end
 
+-- The convolutions' scratch is the one tensor in the registry. No pass may rely on what it holds.
+local function spoil_scratch()
+  local spoiled = 0
+  for key, value in pairs(debug.getregistry()) do
+    if type(key) == "userdata" and getmetatable(value) == getmetatable(tl.ones { 1 }) then
+      value:assign(0 / 0)
+      spoiled = spoiled + 1
+    end
+  end
+  return spoiled
+end
+
 local function compare(plain, shape, once)
   for _, parameter in ipairs(plain:parameters()) do
     parameter.value:assign(parameter.value + tl.randn(parameter.value:shape()) / 8)
@@ -17,10 +29,12 @@ local function compare(plain, shape, once)
   local name = ("%s on %s: "):format(plain, table.concat(shape, " x "))
   local x = tl.randn(shape, { dtype = "float32" }):to "float64"
   local y = plain:forward(x)
+  spoil_scratch()
   assert_near(y, fast:forward(x), name .. "the output")
   local d_y = tl.randn(y:shape())
   local passes = once and { {} } or { {}, { input = false }, { parameters = false } }
   for _, wanted in ipairs(passes) do
+    spoil_scratch()
     local d_x, fast_d_x = plain:backward(d_y, wanted), fast:backward(d_y, wanted)
     assert_near(d_x or y, fast_d_x or y, name .. "the gradient by the input")
   end
@@ -83,6 +97,7 @@ end
 
 return function()
   math.randomseed(1)
+  tl.threads(2)
   for _ = 1, 60 do
     random_convolution()
   end
@@ -91,7 +106,7 @@ return function()
   end
   for _ = 1, 24 do
     random_3_by_3(pick(16, 16, 32, 48), pick(16, 16, 32, 48), 2) -- by minimal filtering
-    random_3_by_3(1, pick(1, 2, 5), random(2)) -- unfolded
+    random_3_by_3(1, pick(1, 2, 5), random(2)) -- unfolded or folded
   end
   compare(nn.sequential { nn.batch_norm(3), nn.leaky_relu() }, { 3, 3, 2100 })
   compare(nn.sequential { nn.batch_norm(70), nn.tanh() }, { 9, 70 })
@@ -105,7 +120,13 @@ return function()
   compare(nn.conv_transpose2d(3, 2, { stride = 2 }), { 2, 3, 37, 750 }, true)
   compare(nn.conv2d(16, 16, halving), { 1, 16, 45, 410 }, true)
   compare(nn.conv_transpose2d(16, 16, halving), { 1, 16, 23, 205 }, true)
-  compare(nn.conv2d(16, 16, halving), { 1, 16, 1, 4700 }, true) -- more than the usual scratch
+  compare(nn.conv2d(16, 16, halving), { 1, 16, 1, 7000 }, true) -- more than the usual scratch
   compare(nn.conv2d(1, 2, halving), { 2, 1, 21, 1701 }, true)
+  for stride = 1, 2 do -- one channel at both ends, in bands of several lots of patches
+    local given = { stride = stride, padding = 1, bias = false }
+    local down, up = nn.conv2d(1, 3, given), nn.conv_transpose2d(3, 1, given)
+    compare(nn.sequential { down, nn.batch_norm(3), nn.leaky_relu(), up }, { 2, 1, 75, 229 })
+  end
   compare(nn.conv2d(1, 2, { padding = 2 }), { 70, 1, 3, 3 }, true)
+  assert(spoil_scratch() == 1, "the scratch was not found")
 end

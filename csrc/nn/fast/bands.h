@@ -33,6 +33,7 @@ typedef struct {
     const tl_convolution *pass;
     tl_side source, target;
     float slope; /* of the leaky ReLU through which the target is written */
+    bool sums;   /* whether a batch norm wants its sums of the target */
 } tl_fused_pass;
 
 static inline const tl_side *tl_fine_side(const tl_fused_pass *fused) {
@@ -57,6 +58,7 @@ typedef struct {
     size_t image, first, rows;
     float *scratch;
     float *share; /* a partial sum of the weight's gradient, in the algorithm's own layout */
+    double *sums; /* partial ones for the batch norm: [target channels, 2], or NULL */
     tl_prefetch_queue *queue; /* for an algorithm that has no better way to prefetch */
 } tl_band;
 
@@ -64,7 +66,10 @@ typedef struct {
     size_t grid_rows, bands_per_image;
     size_t coarse_rows; /* in one row of the grid */
     size_t scratch_floats, share_floats;
+    bool takes_sums; /* whether run_band adds to the band's sums itself */
     const void *plan;
+    /* Fills what a worker's scratch holds throughout the pass, before its first band. Or NULL. */
+    void (*prepare)(const void *plan, float *scratch);
     /* Writes the band's part of the target and adds to its share, as far as the pass wants them. */
     void (*run_band)(const void *plan, tl_band band);
     /* Adds the sum of all shares to the pass's d_weight. */

@@ -89,9 +89,9 @@ typedef struct {
 /* A tile's sums are kept in registers, and leave room for a row of b and an item of a. */
 enum { VECTORS = BLOCK / TL_LANES, SUMS = TL_REGISTERS == 32 ? 16 : 12 };
 
-/* A cache line is prefetched for so many multiply-adds of a whole block. A quicker pace only stalls
- * the products. */
-enum { WORK_PER_LINE = 48 };
+/* A cache line is prefetched for so many multiply-adds of a whole block, one at a time. A burst of
+ * them would stall the products. */
+enum { WORK_PER_LINE = 24 };
 
 /* Where vector w of a tile's row lies in a matrix. */
 TL_INLINE size_t place_of(size_t w, tl_blocked m) {
@@ -104,14 +104,13 @@ TL_INLINE void multiply_tile(product p, size_t row, const size_t height, size_t 
     const size_t width = blocks * VECTORS;
     const float *b = p.b.data + block * p.b.step;
     float *c = p.c.data + block * p.c.step + row * BLOCK;
-    const size_t lines = height * blocks * p.b.rows / WORK_PER_LINE;
-    const float *wanted = tl_dequeue(p.queue, lines * BLOCK, b);
-    for (size_t line = 0; line < lines; line++)
-        tl_fetch_ahead(wanted, line * BLOCK);
+    const size_t pace = height * blocks * BLOCK / WORK_PER_LINE; /* floats for each term */
+    const float *wanted = tl_dequeue(p.queue, pace * p.b.rows, b);
     tl_vector sums[SUMS] = {0};
     for (size_t group = 0; group < p.groups; group++) {
         const float *a = p.a + group * p.a_step + row * p.down;
-        for (size_t k = 0; k < p.terms; k++, a += p.across, b += BLOCK) {
+        for (size_t k = 0; k < p.terms; k++, a += p.across, b += BLOCK, wanted += pace) {
+            tl_fetch_ahead(wanted, 0);
             TL_UNROLL
             for (size_t i = 0; i < height * width; i++)
                 sums[i] += a[i / width * p.down] * tl_load(b + place_of(i % width, p.b));

@@ -26,6 +26,7 @@ typedef struct {
     float *shares;       /* [tasks, share_floats] */
     size_t share_floats;
     double *sums; /* the fusion's, for each task: [tasks, target channels, 2], or NULL */
+    bool prepared[TL_MOST_CONVOLUTION_TASKS]; /* whether the algorithm has prepared each scratch */
 } convolution_job;
 
 /* Room for each channel of both sides, twice, and a cache line between workers. */
@@ -95,11 +96,12 @@ static void add_bias_share(const convolution_job *job, tl_band at, float *share)
 }
 
 /* The band's part of the sums that the neighbouring batch norm needs, while it is in the cache. */
-static void add_sums(const convolution_job *job, tl_band at, double *sums) {
+static void add_sums(const convolution_job *job, tl_band at) {
     const tl_side *side = &job->fused.target;
     const float *target = job->fused.pass->target;
     const stretch rows = stretch_of(job, side, at);
-    for (size_t channel = 0; channel < side->shape.channels; channel++, sums += 2) {
+    for (size_t channel = 0; channel < side->shape.channels; channel++) {
+        double *sums = at.sums + 2 * channel;
         const size_t start = rows.start + channel * rows.step;
         if (job->backward)
             TL_SIMD_SELECT(tl_maps)->add_batch_norm_sums(side->pixels + start, target + start,
@@ -111,22 +113,28 @@ static void add_sums(const convolution_job *job, tl_band at, double *sums) {
 
 /* A task is a run of neighbouring bands, and a worker takes neighbouring tasks. */
 static void run_bands(void *argument, size_t task, size_t worker) {
-    const convolution_job *job = argument;
+    convolution_job *job = argument;
     const tl_convolution *pass = job->fused.pass;
     const size_t bands = pass->batch * job->algorithm.bands_per_image;
     float *share = job->shares + task * job->share_floats;
+    float *scratch = job->scratch.data + worker * job->scratch.cols;
     memset(share, 0, job->share_floats * sizeof *share);
+    if (job->algorithm.prepare && !job->prepared[worker]) {
+        job->algorithm.prepare(job->algorithm.plan, scratch);
+        job->prepared[worker] = true;
+    }
     for (size_t i = task * bands / job->tasks;
          i < (task + 1) * bands / job->tasks && tl_poll(job->ctx) == TL_OK; i++) {
         tl_span *spans = job->spans + worker * spans_per_worker(pass);
         tl_band at = band_at(job, i);
-        at.scratch = job->scratch.data + worker * job->scratch.cols;
+        at.scratch = scratch;
         at.share = share;
+        at.sums = job->sums ? job->sums + task * 2 * job->fused.target.shape.channels : NULL;
         at.queue = &(tl_prefetch_queue){.next = spans, .end = spans};
         plan_prefetch(job, i, at.queue);
         job->algorithm.run_band(job->algorithm.plan, at);
-        if (job->sums)
-            add_sums(job, at, job->sums + task * 2 * job->fused.target.shape.channels);
+        if (at.sums && !job->algorithm.takes_sums)
+            add_sums(job, at);
         if (pass->d_bias)
             add_bias_share(job, at, share + job->algorithm.share_floats);
     }
@@ -153,7 +161,8 @@ static tl_status fuse(tl_context *ctx, const tl_convolution *pass, tl_fusion fus
     *fused = (tl_fused_pass){pass,
                              {tl_convolution_source(pass), .pixels = pass->source},
                              {tl_convolution_target(pass), .pixels = pass->input},
-                             .slope = 1};
+                             .slope = 1,
+                             .sums = fusion.sums != NULL};
     if (!fusion.backward) {
         fused->source.norms = fusion.input_norms;
         fused->slope = fusion.slope;

@@ -23,7 +23,7 @@ typedef struct {
 } tl_fusion;
 
 /* A pass has at most so many workers, and few need more scratch than this. */
-enum { TL_MOST_CONVOLUTION_TASKS = 64, TL_USUAL_SCRATCH_FLOATS = 1 << 19 };
+enum { TL_MOST_CONVOLUTION_TASKS = 64, TL_USUAL_SCRATCH_FLOATS = 3 << 18 };
 
 /* `kept` is scratch that the caller gives to every pass, with a row for each worker, who then finds
  * it in its own core's cache. The arena would often hand out what another core wrote last, which

@@ -42,7 +42,7 @@ static const tl_filtering TL_FILTERING_UP = {
 
 /* The forms of so many tiles are kept at once. A line more between one form and the next keeps them
  * out of each other's cache sets. */
-enum { TL_MOST_TILES = 48, TL_FORM_STEP = (TL_MOST_TILES + 1) * TL_CHANNEL_BLOCK };
+enum { TL_MOST_TILES = 56, TL_FORM_STEP = (TL_MOST_TILES + 1) * TL_CHANNEL_BLOCK };
 
 /* One block of channels in neighbouring tiles of a row. */
 typedef struct {
@@ -52,15 +52,23 @@ typedef struct {
     float *forms;  /* [forms, forms, tiles, block], with the forms TL_FORM_STEP apart */
 } tl_tile_row;
 
+/* A layer's weight, or its gradient. The 3 x 3 taps that join a channel of the source to one of the
+ * target begin at source source_step + target target_step. */
+typedef struct {
+    float *taps;
+    size_t sources, targets;
+    size_t source_step, target_step;
+} tl_weight_taps;
+
 typedef struct {
     /* Each takes the pixels to their forms. */
     void (*source_forms)(bool upward, tl_tile_row row);
     void (*target_forms)(bool upward, tl_tile_row row);
-    /* taps: [3, 3, count]; forms: [5, 5, count], for a count of whole blocks. */
-    void (*weight_forms)(float *taps, size_t count, float *forms);
-    /* Each is the transpose, and adds the forms up to pixels. */
+    /* forms: [5, 5, target blocks, sources, block] */
+    void (*weight_forms)(tl_weight_taps weight, float *forms);
+    /* Each is the transpose. The first writes the pixels, and the second adds to the taps. */
     void (*target_pixels)(bool upward, tl_tile_row row);
-    void (*weight_taps)(float *taps, size_t count, float *forms);
+    void (*add_weight_taps)(tl_weight_taps weight, float *forms);
 } tl_form_kernels;
 
 TL_SIMD_DECLARE(tl_form_kernels, tl_forms);

@@ -2,7 +2,7 @@
 
 #include "base/vector.h"
 
-enum { BLOCK = TL_CHANNEL_BLOCK, MOST = 7 };
+enum { BLOCK = TL_CHANNEL_BLOCK, MOST = 7, TAPS = 9 };
 
 /* The forms of a tile along one axis. Each is a constant wherever it is used, so that the loops
  * below unroll and only the additions remain. */
@@ -100,11 +100,27 @@ TL_INLINE void transform_row(const transform *by, const direction way, tl_tile_r
                                       by->forms * TL_FORM_STEP, TL_FORM_STEP});
 }
 
-TL_INLINE void transform_weight(const direction way, float *taps, size_t count, float *forms) {
-    for (size_t at = 0; at < count; at += TL_LANES)
+/* The taps that join one source to a block of targets go through the layout [3, 3, block]. */
+TL_INLINE void transform_taps(const direction way, float *taps, size_t target_step, square forms) {
+    float block[TAPS * BLOCK];
+    for (size_t target = 0; way == TO_FORMS && target < BLOCK; target++)
+        for (size_t tap = 0; tap < TAPS; tap++)
+            block[tap * BLOCK + target] = taps[target * target_step + tap];
+    for (size_t at = 0; at < BLOCK; at += TL_LANES, forms.first += TL_LANES)
         transform_square(&WEIGHT, way,
-                         (square){taps + at, WEIGHT.pixels, WEIGHT.pixels * count, count},
-                         (square){forms + at, WEIGHT.forms, WEIGHT.forms * count, count});
+                         (square){block + at, WEIGHT.pixels, WEIGHT.pixels * BLOCK, BLOCK}, forms);
+    for (size_t target = 0; way == TO_PIXELS && target < BLOCK; target++)
+        for (size_t tap = 0; tap < TAPS; tap++)
+            taps[target * target_step + tap] += block[tap * BLOCK + target];
+}
+
+TL_INLINE void transform_weight(const direction way, tl_weight_taps weight, float *forms) {
+    const size_t pairs = weight.sources * weight.targets;
+    for (size_t target = 0; target < weight.targets; target += BLOCK)
+        for (size_t source = 0; source < weight.sources; source++, forms += BLOCK)
+            transform_taps(
+                way, weight.taps + source * weight.source_step + target * weight.target_step,
+                weight.target_step, (square){forms, WEIGHT.forms, WEIGHT.forms * pairs, pairs});
 }
 
 static void source_forms(bool upward, tl_tile_row row) {
@@ -121,8 +137,8 @@ static void target_forms(bool upward, tl_tile_row row) {
         transform_row(&DOWN_TARGET, TO_FORMS, row);
 }
 
-static void weight_forms(float *taps, size_t count, float *forms) {
-    transform_weight(TO_FORMS, taps, count, forms);
+static void weight_forms(tl_weight_taps weight, float *forms) {
+    transform_weight(TO_FORMS, weight, forms);
 }
 
 static void target_pixels(bool upward, tl_tile_row row) {
@@ -132,9 +148,9 @@ static void target_pixels(bool upward, tl_tile_row row) {
         transform_row(&DOWN_TARGET, TO_PIXELS, row);
 }
 
-static void weight_taps(float *taps, size_t count, float *forms) {
-    transform_weight(TO_PIXELS, taps, count, forms);
+static void add_weight_taps(tl_weight_taps weight, float *forms) {
+    transform_weight(TO_PIXELS, weight, forms);
 }
 
 const tl_form_kernels TL_SIMD_BUILD(tl_forms) = {source_forms, target_forms, weight_forms,
-                                                 target_pixels, weight_taps};
+                                                 target_pixels, add_weight_taps};

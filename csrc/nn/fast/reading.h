@@ -21,10 +21,17 @@ TL_INLINE tl_reader tl_reader_of(const tl_reading how, const tl_side *side, size
 
 /* The vector at `at`. */
 TL_INLINE tl_vector tl_read(tl_reader from, size_t at) {
-    const tl_vector pixels = tl_load(from.pixels + at);
+    const tl_vector pixels = tl_load_once(from.pixels + at);
     if (from.how == TL_BACK_THROUGH_NORM)
         return tl_batch_norm_backward_vector(tl_load(from.norm_input + at), pixels, from.norm);
     return from.how == TL_THROUGH_NORM ? tl_batch_norm_vector(pixels, from.norm) : pixels;
+}
+
+/* Prefetches what reading at `at` will need. */
+TL_INLINE void tl_read_ahead(tl_reader from, size_t at) {
+    tl_fetch_ahead(from.pixels, at);
+    if (from.how == TL_BACK_THROUGH_NORM)
+        tl_fetch_ahead(from.norm_input, at);
 }
 
 TL_INLINE float tl_read_one(tl_reader from, size_t at) {

@@ -1,50 +1,108 @@
 #include "nn/fast/unfolded.h"
 
+#include <string.h>
+
 #include "base/size.h"
 #include "nn/fast/patches.h"
 #include "nn/fast/planes.h"
 
 enum {
     LINE = TL_ALIGNMENT / sizeof(float),
-    BAND_PIXELS = 800 /* whose patches fit the first-level cache */
+    MOST_PATCHES = 800, /* at once, to fit the first-level cache */
+    BAND_ROWS = 16      /* so that a band is not mostly its neighbours' rows */
 };
 
-/* A worker's scratch holds the patches, and then the fine rows from which they are unfolded. */
+/* A worker's scratch holds the patches of a few coarse rows, and then the fine rows of its band. */
 typedef struct {
     const tl_convolution *pass;
     float slope;
     const tl_side *fine, *coarse;
-    tl_plane_layout padded; /* of those rows */
-    size_t step;            /* of the patches */
+    tl_plane_layout padded; /* of the fine rows */
+    size_t rows, step;      /* of the patches */
+    bool through_norm;      /* whether this is a whole backward pass, to a coarse batch norm */
 } unfolded_plan;
 
 bool tl_unfolded_serves(const tl_convolution *pass) {
-    return pass->fine.channels == 1 && !(pass->upward && pass->target) && pass->stride <= 2 &&
-           tl_is_padded_3_by_3(pass);
+    return pass->fine.channels == 1 && pass->stride <= 2 && tl_is_padded_3_by_3(pass);
 }
 
-/* A share is laid out as the weight is. */
-static void run_band(const void *argument, tl_band at) {
-    const unfolded_plan *plan = argument;
+static float *fine_rows_of(const unfolded_plan *plan, tl_band at) {
+    return at.scratch + TL_PATCH * plan->step + plan->padded.margin;
+}
+
+/* The fine rows under so many coarse ones. */
+static size_t rows_under(const tl_convolution *pass, size_t rows) {
+    return (rows - 1) * pass->stride + TL_PATCH_SIDE;
+}
+
+/* The patches of as many of the rows that are `left` as there is room for. */
+static tl_patches patches_of(const unfolded_plan *plan, tl_band at, size_t left) {
+    return (tl_patches){at.scratch, tl_size_min(plan->rows, left), plan->pass->coarse.cols,
+                        plan->step};
+}
+
+/* The patches of the coarse rows next to the band reach into it too. */
+static void write_fine(const unfolded_plan *plan, tl_band at) {
     const tl_convolution *pass = plan->pass;
     const tl_patch_kernels *kernels = TL_SIMD_SELECT(tl_patch_table);
-    const tl_patches patches = {at.scratch, at.rows, pass->coarse.cols, plan->step};
-    float *fine = at.scratch + TL_PATCH * plan->step + plan->padded.margin;
-    TL_SIMD_SELECT(tl_planes)->pack(plan->padded, tl_side_from(plan->fine, at.image, 0),
-                                    (ptrdiff_t)(at.first * pass->stride) - 1,
-                                    (at.rows - 1) * pass->stride + TL_PATCH_SIDE, fine);
-    kernels->unfold(fine - 1, plan->padded.pitch, pass->stride, patches);
-    const float *weight = pass->weight, *bias = pass->bias;
-    const size_t start = at.first * pass->coarse.cols;
-    for (size_t channel = 0; channel < pass->coarse.channels; channel++) {
-        if (pass->target)
-            kernels->weigh(
-                patches, weight + channel * TL_PATCH, bias ? bias[channel] : 0, plan->slope,
-                (float *)pass->target + tl_side_offset(plan->coarse, at.image, channel) + start);
-        if (pass->d_weight)
-            kernels->correlate(patches, tl_side_from(plan->coarse, at.image, channel), start,
-                               at.share + channel * TL_PATCH);
+    const size_t stride = pass->stride, pitch = plan->padded.pitch;
+    const size_t top = stride == 1 && at.first > 0 ? at.first - 1 : at.first;
+    const size_t end = tl_size_min(at.first + at.rows + 1, pass->coarse.rows);
+    float *fine = fine_rows_of(plan, at);
+    memset(fine, 0, rows_under(pass, end - top) * pitch * sizeof *fine);
+    for (size_t row = top; row < end; row += plan->rows) {
+        const tl_patches patches = patches_of(plan, at, end - row);
+        kernels->spread(patches, pass->weight, tl_side_from(plan->coarse, at.image, 0),
+                        row * patches.cols);
+        kernels->fold(fine + (row - top) * stride * pitch - 1, pitch, stride, patches);
     }
+    const float *own_rows = fine + (1 + (at.first - top) * stride) * pitch, *bias = pass->bias;
+    float *image = (float *)pass->target + tl_side_offset(plan->fine, at.image, 0);
+    TL_SIMD_SELECT(tl_planes)->unpack(plan->padded, own_rows, at.first * stride, at.rows * stride,
+                                      bias ? *bias : 0, plan->slope, image);
+}
+
+/* Writes a channel of the coarse side and adds to the share, which is laid out as the weight is. */
+static void use_patches(const unfolded_plan *plan, tl_band at, tl_patches patches, size_t start,
+                        size_t channel) {
+    const tl_convolution *pass = plan->pass;
+    const tl_patch_kernels *kernels = TL_SIMD_SELECT(tl_patch_table);
+    const tl_side coarse = tl_side_from(plan->coarse, at.image, channel);
+    const size_t place = tl_side_offset(plan->coarse, at.image, channel) + start;
+    const float *weights = (const float *)pass->weight + channel * TL_PATCH, *bias = pass->bias;
+    float *target = pass->target, *share = at.share + channel * TL_PATCH;
+    if (plan->through_norm) {
+        kernels->backward(patches, weights, coarse, start,
+                          (tl_channel_gradients){target + place, share, at.sums + 2 * channel});
+        return;
+    }
+    if (target && !pass->upward)
+        kernels->weigh(patches, weights, bias ? bias[channel] : 0, plan->slope, target + place);
+    if (pass->d_weight)
+        kernels->correlate(patches, coarse, start, share);
+}
+
+static void read_fine(const unfolded_plan *plan, tl_band at) {
+    const tl_patch_kernels *kernels = TL_SIMD_SELECT(tl_patch_table);
+    const size_t stride = plan->pass->stride, pitch = plan->padded.pitch;
+    float *fine = fine_rows_of(plan, at);
+    TL_SIMD_SELECT(tl_planes)->pack(plan->padded, tl_side_from(plan->fine, at.image, 0),
+                                    (ptrdiff_t)(at.first * stride) - 1,
+                                    rows_under(plan->pass, at.rows), fine);
+    for (size_t row = 0; row < at.rows; row += plan->rows) {
+        const tl_patches patches = patches_of(plan, at, at.rows - row);
+        kernels->unfold(fine + row * stride * pitch - 1, pitch, stride, patches);
+        for (size_t channel = 0; channel < plan->coarse->shape.channels; channel++)
+            use_patches(plan, at, patches, (at.first + row) * patches.cols, channel);
+    }
+}
+
+static void run_band(const void *argument, tl_band at) {
+    const unfolded_plan *plan = argument;
+    if (plan->pass->upward && plan->pass->target)
+        write_fine(plan, at);
+    if (!plan->pass->upward || plan->pass->d_weight)
+        read_fine(plan, at);
 }
 
 static void add_gradient(const void *argument, float *total) {
@@ -55,24 +113,30 @@ static void add_gradient(const void *argument, float *total) {
 tl_status tl_unfolded_plan(tl_context *ctx, const tl_fused_pass *fused,
                            tl_band_algorithm *algorithm) {
     const tl_convolution *pass = fused->pass;
-    const size_t rows = tl_size_max(BAND_PIXELS / pass->coarse.cols, 1);
+    const size_t rows = tl_size_max(MOST_PATCHES / pass->coarse.cols, 1);
+    const size_t band_rows = tl_size_round_up(BAND_ROWS, rows);
     const size_t step = ((tl_size_blocks(rows * pass->coarse.cols, LINE) + 1) | 1) * LINE;
-    const size_t pitch = tl_size_round_up(pass->fine.cols + 1, LINE), margin = 3 * LINE;
-    const size_t padded = ((rows - 1) * pass->stride + TL_PATCH_SIDE) * pitch + 2 * margin;
+    const size_t pitch = tl_size_round_up(pass->fine.cols + 1, pass->stride * LINE);
+    const size_t margin = 3 * LINE, halo = 2; /* a coarse row on either side, for folding */
+    const size_t padded = rows_under(pass, band_rows + halo) * pitch + 2 * margin;
     TL_SCRATCH(ctx, unfolded_plan, plan, 1);
     *plan = (unfolded_plan){pass,
                             fused->slope,
                             tl_fine_side(fused),
                             tl_coarse_side(fused),
                             {pass->fine.rows, pass->fine.cols, 1, pitch, padded, margin},
-                            step};
-    *algorithm = (tl_band_algorithm){.grid_rows = pass->coarse.rows,
-                                     .bands_per_image = tl_size_blocks(pass->coarse.rows, rows),
-                                     .coarse_rows = 1,
-                                     .scratch_floats = TL_PATCH * step + padded,
-                                     .share_floats = pass->coarse.channels * TL_PATCH,
-                                     .plan = plan,
-                                     .run_band = run_band,
-                                     .add_gradient = add_gradient};
+                            rows,
+                            step,
+                            .through_norm = !pass->upward && pass->d_weight && fused->sums};
+    *algorithm =
+        (tl_band_algorithm){.grid_rows = pass->coarse.rows,
+                            .bands_per_image = tl_size_blocks(pass->coarse.rows, band_rows),
+                            .coarse_rows = 1,
+                            .takes_sums = plan->through_norm,
+                            .scratch_floats = TL_PATCH * step + padded,
+                            .share_floats = pass->coarse.channels * TL_PATCH,
+                            .plan = plan,
+                            .run_band = run_band,
+                            .add_gradient = add_gradient};
     return TL_OK;
 }

@@ -21,15 +21,13 @@ typedef struct {
     size_t forms, form_step;          /* where they begin, and the floats of a block */
 } side;
 
+/* A worker's scratch begins with the weight's forms, and a share is laid out as those are. */
 typedef struct {
     const tl_convolution *pass;
     float slope;
     const tl_filtering *filtering;
     size_t tiles_per_row;
     side source, target;
-    size_t pairs;   /* of a channel of the source and one of the target */
-    float *taps;    /* [3, 3, target blocks, source channels, block] */
-    float *weights; /* their forms: [5, 5, ...], which is also the layout of a share */
 } winograd_plan;
 
 bool tl_winograd_serves(const tl_convolution *pass) {
@@ -113,7 +111,8 @@ static void multiply_forms(const winograd_plan *plan, const tile_run *run, bool 
     const tl_blocked_kernels *kernels = TL_SIMD_SELECT(tl_blocked_table);
     const tl_filtering *f = plan->filtering;
     const size_t channels = plan->source.blocks * BLOCK;
-    float *weights = for_share ? run->band.share : plan->weights;
+    const size_t pairs = channels * plan->target.blocks * BLOCK;
+    float *weights = for_share ? run->band.share : run->band.scratch;
     uint64_t written = 0; /* a bit for each form of the target */
     for (const tl_product_forms *y = f->products; y < f->products + TL_PRODUCTS; y++)
         for (const tl_product_forms *x = f->products; x < f->products + TL_PRODUCTS; x++) {
@@ -121,7 +120,7 @@ static void multiply_forms(const winograd_plan *plan, const tile_run *run, bool 
             const tl_blocked target = form_of(&plan->target, run, form);
             const tl_blocked source =
                 form_of(&plan->source, run, y->source * f->source_forms + x->source);
-            float *items = weights + (y->weight * TL_WEIGHT_FORMS + x->weight) * plan->pairs;
+            float *items = weights + (y->weight * TL_WEIGHT_FORMS + x->weight) * pairs;
             const tl_blocked weight = {items, channels, target.blocks, channels * BLOCK};
             if (for_share)
                 kernels->add_transposed(&source, &target, &weight, run->band.queue);
@@ -155,39 +154,23 @@ static void run_band(const void *argument, tl_band at) {
         unpack_target(plan, at);
 }
 
-/* Where the layer's weight has the taps of a pair of channels. */
-static size_t place_in_weight(const winograd_plan *plan, size_t source, size_t target) {
-    const size_t fine = plan->pass->fine.channels;
-    return TAPS * (plan->pass->upward ? source * fine + target : target * fine + source);
+/* items: the layer's weight, or its gradient. */
+static tl_weight_taps taps_of(const tl_convolution *pass, float *items) {
+    const size_t fine = pass->fine.channels, coarse = pass->coarse.channels;
+    return pass->upward ? (tl_weight_taps){items, coarse, fine, fine * TAPS, TAPS}
+                        : (tl_weight_taps){items, fine, coarse, TAPS, fine * TAPS};
 }
 
-/* Where the plan has the first of them. */
-static size_t place_in_taps(const winograd_plan *plan, size_t source, size_t target) {
-    return (target / BLOCK * plan->source.blocks * BLOCK + source) * BLOCK + target % BLOCK;
-}
-
-static void transform_weight(const winograd_plan *plan) {
-    for (size_t source = 0; source < plan->source.blocks * BLOCK; source++)
-        for (size_t target = 0; target < plan->target.blocks * BLOCK; target++) {
-            const float *weight =
-                (const float *)plan->pass->weight + place_in_weight(plan, source, target);
-            float *taps = plan->taps + place_in_taps(plan, source, target);
-            for (size_t tap = 0; tap < TAPS; tap++)
-                taps[tap * plan->pairs] = weight[tap];
-        }
-    TL_SIMD_SELECT(tl_forms)->weight_forms(plan->taps, plan->pairs, plan->weights);
+/* Each worker makes the weight's forms itself, which is quicker than fetching another core's. */
+static void prepare(const void *argument, float *scratch) {
+    const tl_convolution *pass = ((const winograd_plan *)argument)->pass;
+    if (pass->target)
+        TL_SIMD_SELECT(tl_forms)->weight_forms(taps_of(pass, (float *)pass->weight), scratch);
 }
 
 static void add_gradient(const void *argument, float *total) {
-    const winograd_plan *plan = argument;
-    TL_SIMD_SELECT(tl_forms)->weight_taps(plan->taps, plan->pairs, total);
-    for (size_t source = 0; source < plan->source.blocks * BLOCK; source++)
-        for (size_t target = 0; target < plan->target.blocks * BLOCK; target++) {
-            float *d_weight = (float *)plan->pass->d_weight + place_in_weight(plan, source, target);
-            const float *taps = plan->taps + place_in_taps(plan, source, target);
-            for (size_t tap = 0; tap < TAPS; tap++)
-                d_weight[tap] += taps[tap * plan->pairs];
-        }
+    const tl_convolution *pass = ((const winograd_plan *)argument)->pass;
+    TL_SIMD_SELECT(tl_forms)->add_weight_taps(taps_of(pass, pass->d_weight), total);
 }
 
 /* Gives the side its part of the scratch, after the `floats` that are taken. */
@@ -209,10 +192,7 @@ tl_status tl_winograd_plan(tl_context *ctx, const tl_fused_pass *fused,
     const size_t rows = tl_size_blocks(pass->coarse.rows, TL_TILE_SIDE);
     const size_t cols = tl_size_blocks(pass->coarse.cols, TL_TILE_SIDE);
     TL_SCRATCH(ctx, winograd_plan, plan, 1);
-    TL_SCRATCH(ctx, float, taps, tl_size_mul(TAPS, pairs));
-    TL_SCRATCH(ctx, float, weights, weight_floats);
-    *plan = (winograd_plan){pass,           fused->slope, .tiles_per_row = cols,
-                            .pairs = pairs, .taps = taps, .weights = weights};
+    *plan = (winograd_plan){pass, fused->slope, .tiles_per_row = cols};
     if (pass->upward) {
         plan->filtering = &TL_FILTERING_UP;
         plan->source = (side){&fused->source, .tile = TL_TILE_SIDE, .halo = 1};
@@ -227,7 +207,7 @@ tl_status tl_winograd_plan(tl_context *ctx, const tl_fused_pass *fused,
         cols * TL_TILE_SIDE * TL_TILE_SIDE * (4 * pass->fine.channels + pass->coarse.channels);
     const size_t to_share = tl_size_blocks(rows, tl_size_blocks(TL_FEWEST_BANDS, pass->batch));
     const size_t band_rows = tl_size_max(tl_size_min(BAND_FLOATS / row_floats, to_share), 1);
-    size_t floats = 0;
+    size_t floats = weight_floats;
     place_side(&plan->source, band_rows, cols, plan->filtering->source_forms, &floats);
     place_side(&plan->target, band_rows, cols, plan->filtering->target_forms, &floats);
     *algorithm = (tl_band_algorithm){.grid_rows = rows,
@@ -236,9 +216,8 @@ tl_status tl_winograd_plan(tl_context *ctx, const tl_fused_pass *fused,
                                      .scratch_floats = floats,
                                      .share_floats = weight_floats,
                                      .plan = plan,
+                                     .prepare = prepare,
                                      .run_band = run_band,
                                      .add_gradient = add_gradient};
-    if (pass->target)
-        transform_weight(plan);
     return TL_OK;
 }

@@ -42,21 +42,31 @@ static size_t thread_nanoseconds(void) {
     return (size_t)now.tv_sec * 1000000000 + (size_t)now.tv_nsec;
 }
 
+static size_t bytes_in_use(lua_State *L) {
+    return (size_t)lua_gc(L, LUA_GCCOUNT) * 1024;
+}
+
 /* Lua lets garbage grow in proportion to what is alive, so beside a large recording every temporary
  * would get fresh pages, which cost far more than the arithmetic on them. Collecting sooner lets
- * the allocator hand out the same ones again. A program with many objects is collected less often.
- */
+ * the allocator hand out the same ones again. In the interpreter's generational mode one cheap step
+ * frees what died young. Whatever outlasts such steps is collected whole, and less often in a
+ * program with many objects. */
 static void collect_in_time(lua_State *L, size_t bytes) {
-    enum { LEAST_BYTES = 64 << 20, BYTES_PER_NANOSECOND = 16 };
-    static _Thread_local size_t made, last_nanoseconds;
+    enum { STEP_BYTES = 16 << 20, LEAST_BYTES = 48 << 20, BYTES_PER_NANOSECOND = 16 };
+    static _Thread_local size_t made, least_in_use, last_nanoseconds;
     made += bytes;
-    if (made < tl_size_max(LEAST_BYTES, BYTES_PER_NANOSECOND * last_nanoseconds) ||
-        lua_gc(L, LUA_GCISRUNNING) != 1)
+    if (made < STEP_BYTES || lua_gc(L, LUA_GCISRUNNING) != 1)
+        return;
+    made = 0;
+    lua_gc(L, LUA_GCSTEP, 0);
+    least_in_use = tl_size_min(least_in_use, bytes_in_use(L));
+    if (bytes_in_use(L) - least_in_use <
+        tl_size_max(LEAST_BYTES, BYTES_PER_NANOSECOND * last_nanoseconds))
         return;
     const size_t start = thread_nanoseconds();
-    made = 0;
     lua_gc(L, LUA_GCCOLLECT);
     last_nanoseconds = thread_nanoseconds() - start;
+    least_in_use = bytes_in_use(L);
 }
 
 static void *push_bytes(lua_State *L, size_t bytes) {

@@ -20,7 +20,7 @@ static const double CLEAR_PEAK = 1.3;
 
 typedef struct {
     tl_evidence evidence;
-    size_t pixels, channel_count;
+    size_t pixels;
     float *labels;
     tl_flood_state flood; /* holds the pixels of the latest flood */
     float *values;        /* [pixels], room for their values */
@@ -78,8 +78,8 @@ static bool stands_clear(canvas *state, tl_indication peak) {
 static projection matched_filter(const canvas *state, size_t scale) {
     projection filter = {
         .state = state,
-        .images = tl_stack_frame(state->evidence.channels, scale * state->channel_count).data,
-        .count = state->channel_count,
+        .images = state->evidence.channels[scale],
+        .count = state->evidence.channel_count,
         .ceiling = INFINITY};
     for (size_t k = 0; k < filter.count; k++) {
         double sum = 0;
@@ -204,7 +204,6 @@ tl_status tl_outline_indications(tl_context *ctx, tl_evidence evidence, float *l
     TL_SCRATCH(ctx, float, values, pixels);
     canvas state = {.evidence = evidence,
                     .pixels = pixels,
-                    .channel_count = evidence.channels.frames / evidence.scores.frames,
                     .labels = labels,
                     .values = values};
     TL_TRY(tl_flood_start(ctx, evidence.scores.rows, evidence.scores.cols, &state.flood));

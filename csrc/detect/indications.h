@@ -4,11 +4,12 @@
 #include "base/array.h"
 #include "base/context.h"
 
-enum { TL_MAX_CHANNELS = 32 };
+enum { TL_MAX_SCALES = 8, TL_MAX_CHANNELS = 32 };
 
 typedef struct {
     tl_stack scores;   /* [scales, rows, cols], the finest first; 0 off the part */
-    tl_stack channels; /* [scales x channels, rows, cols]: the signed images behind each map */
+    const float *channels[TL_MAX_SCALES]; /* [channel_count, rows, cols]: the signed images behind each map */
+    size_t channel_count;
     /* [rows, cols]: the regions that are clear enough to show their own edges, each with a
      * positive number of its own, and 0 elsewhere. */
     const float *envelopes;

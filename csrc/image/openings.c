@@ -10,11 +10,14 @@
 
 enum { FETCHED_AHEAD = 12 };
 
-/* A pixel in the forest of the regions above the present level. A root describes its region. */
+/* The regions above the present level are a forest of pixels, in which each has a parent. A root is
+ * its own, and has a node that describes its region. */
+#define NOT_YET UINT32_MAX /* the parent of a pixel below the level */
+#define KEPT 0x80000000U   /* marks every root whose region is long enough */
+
 typedef struct {
-    uint32_t parent; /* UINT32_MAX until the level has come down to the pixel */
     uint32_t left, right, top, bottom;
-    bool anchored, kept;
+    bool anchored;
 } node;
 
 typedef struct {
@@ -23,65 +26,76 @@ typedef struct {
     const float *within, *anchors;
     double length;
     node *nodes;         /* [threads, pixels] */
+    uint32_t *parents;   /* [threads, pixels] */
     tl_sort_item *items; /* [threads, 2, pixels] */
 } extent_job;
 
-static uint32_t root_of(node *nodes, uint32_t pixel) {
-    while (nodes[pixel].parent != pixel)
-        pixel = nodes[pixel].parent = nodes[nodes[pixel].parent].parent;
-    return pixel;
+static uint32_t root_of(uint32_t *parents, uint32_t pixel) {
+    uint32_t root = pixel;
+    while ((parents[root] & ~KEPT) != root)
+        root = parents[root];
+    while (pixel != root) {
+        const uint32_t next = parents[pixel];
+        parents[pixel] = root;
+        pixel = next;
+    }
+    return root;
 }
 
 /* Joins to a new pixel the neighbouring regions that are still too short. One that is kept stays
  * apart, and so keeps its level (Meijster and Wilkinson, 2002). */
-static void add_pixel(const extent_job *job, node *nodes, uint32_t pixel) {
-    const size_t rows = job->images.rows, cols = job->images.cols;
-    const uint32_t x = (uint32_t)(pixel % cols), y = (uint32_t)(pixel / cols);
-    node *own = &nodes[pixel];
-    *own = (node){pixel, x, x, y, y, !job->anchors || job->anchors[pixel] > 0, false};
-    const tl_touching near = tl_pixel_neighbors(pixel, rows, cols, TL_SIDES);
-    for (size_t n = 0; n < near.count; n++) {
-        if (nodes[near.pixel[n]].parent == UINT32_MAX)
+static void add_pixel(const extent_job *job, uint32_t *parents, node *nodes, uint32_t pixel) {
+    const uint32_t rows = (uint32_t)job->images.rows, cols = (uint32_t)job->images.cols;
+    const uint32_t x = pixel % cols, y = pixel / cols;
+    const uint32_t near[] = {y > 0 ? pixel - cols : pixel, pixel - (x > 0), pixel + (x + 1 < cols),
+                             y + 1 < rows ? pixel + cols : pixel};
+    node own = {x, x, y, y, !job->anchors || job->anchors[pixel] > 0};
+    bool kept = false;
+    parents[pixel] = pixel;
+    for (size_t n = 0; n < sizeof near / sizeof *near; n++) {
+        const uint32_t root = parents[near[n]] == NOT_YET ? pixel : root_of(parents, near[n]);
+        kept |= parents[root] != root;
+        if (root == pixel || parents[root] != root)
             continue;
-        node *other = &nodes[root_of(nodes, (uint32_t)near.pixel[n])];
-        own->kept |= other->kept;
-        if (other->kept)
-            continue;
-        other->parent = pixel;
-        own->anchored |= other->anchored;
-        own->left = other->left < own->left ? other->left : own->left;
-        own->right = other->right > own->right ? other->right : own->right;
-        own->top = other->top < own->top ? other->top : own->top;
-        own->bottom = other->bottom > own->bottom ? other->bottom : own->bottom;
+        const node other = nodes[root];
+        parents[root] = pixel;
+        own.anchored |= other.anchored;
+        own.left = other.left < own.left ? other.left : own.left;
+        own.right = other.right > own.right ? other.right : own.right;
+        own.top = other.top < own.top ? other.top : own.top;
+        own.bottom = other.bottom > own.bottom ? other.bottom : own.bottom;
     }
-    const size_t extent = 1 + tl_size_max(own->right - own->left, own->bottom - own->top);
-    own->kept |= own->anchored && (double)extent >= job->length;
+    const size_t extent = 1 + tl_size_max(own.right - own.left, own.bottom - own.top);
+    if (kept || (own.anchored && (double)extent >= job->length))
+        parents[pixel] |= KEPT;
+    else
+        nodes[pixel] = own;
 }
 
 static void open_image_by_extent(void *data, size_t frame, size_t worker) {
     const extent_job *job = data;
     const size_t pixels = tl_stack_pixels(job->images);
     float *image = tl_stack_frame(job->images, frame).data;
-    node *nodes = job->nodes + worker * pixels;
+    uint32_t *parents = job->parents + worker * pixels;
     tl_sort_item *order = job->items + 2 * worker * pixels;
     size_t count = 0;
     for (size_t pixel = 0; pixel < pixels; pixel++) {
-        nodes[pixel].parent = UINT32_MAX;
+        parents[pixel] = NOT_YET;
         if (job->within[pixel] > 0)
             order[count++] = (tl_sort_item){-image[pixel], pixel};
     }
     if (count == 0 || tl_sort(job->ctx, order, count, order + pixels) != TL_OK)
         return;
     for (size_t k = 0; k < count; k++) {
-        /* Pixels come from all over the image, so the nodes round a later one are fetched now. */
+        /* Pixels come from all over the image, so those round a later one are fetched now. */
         const size_t later = order[tl_size_min(k + FETCHED_AHEAD, count - 1)].index;
-        __builtin_prefetch(&nodes[later - tl_size_min(later, job->images.cols)]);
-        __builtin_prefetch(&nodes[later]);
-        __builtin_prefetch(&nodes[tl_size_min(later + job->images.cols, pixels - 1)]);
-        add_pixel(job, nodes, (uint32_t)order[k].index);
+        __builtin_prefetch(&parents[later - tl_size_min(later, job->images.cols)]);
+        __builtin_prefetch(&parents[later]);
+        __builtin_prefetch(&parents[tl_size_min(later + job->images.cols, pixels - 1)]);
+        add_pixel(job, parents, job->nodes + worker * pixels, (uint32_t)order[k].index);
     }
     for (size_t k = count; k-- > 0;) /* a parent came later, so it has its level by now */
-        image[order[k].index] = image[nodes[order[k].index].parent];
+        image[order[k].index] = image[parents[order[k].index] & ~KEPT];
 }
 
 tl_status tl_open_by_extent(tl_context *ctx, tl_stack images, const float *within,
@@ -89,8 +103,9 @@ tl_status tl_open_by_extent(tl_context *ctx, tl_stack images, const float *withi
     TL_TRY(tl_require_indexable(ctx, images.rows, images.cols));
     const size_t room = tl_size_mul(ctx->threads, tl_stack_pixels(images));
     TL_SCRATCH(ctx, node, nodes, room);
+    TL_SCRATCH(ctx, uint32_t, parents, room);
     TL_SCRATCH(ctx, tl_sort_item, items, tl_size_mul(2, room));
-    extent_job job = {ctx, images, within, anchors, length, nodes, items};
+    extent_job job = {ctx, images, within, anchors, length, nodes, parents, items};
     return tl_parallel(ctx, images.frames, open_image_by_extent, &job);
 }
 

@@ -98,16 +98,27 @@ tl_status tl_match_onsets(tl_context *ctx, tl_stack curves, tl_matrix table, con
     return tl_parallel(ctx, curves.rows, match_row, &job);
 }
 
-tl_status tl_table_curves(tl_context *ctx, const float *entries, tl_matrix table, tl_stack curves) {
-    const size_t pixels = tl_stack_pixels(curves), last = table.rows - 1;
-    for (size_t pixel = 0; pixel < pixels; pixel++) {
-        const double entry = fmin(fmax(entries[pixel], 0), (double)last);
+typedef struct {
+    const float *entries;
+    tl_matrix table;
+    tl_stack curves;
+} lookup_job;
+
+static void look_up_row(void *argument, size_t row, size_t worker) {
+    (void)worker;
+    const lookup_job *job = argument;
+    const size_t cols = job->curves.cols, last = job->table.rows - 1;
+    for (size_t pixel = row * cols; pixel < (row + 1) * cols; pixel++) {
+        const double entry = fmin(fmax(job->entries[pixel], 0), (double)last);
         const size_t below = (size_t)entry;
-        const double *from = tl_row(table, below), *to = tl_row(table, below + (below < last));
-        for (size_t span = 0; span < curves.frames; span++)
-            curves.data[span * pixels + pixel] =
+        const double *from = tl_row(job->table, below);
+        const double *to = tl_row(job->table, below + (below < last));
+        for (size_t span = 0; span < job->curves.frames; span++)
+            tl_stack_frame(job->curves, span).data[pixel] =
                 (float)(from[span] + (entry - (double)below) * (to[span] - from[span]));
-        TL_TRY(tl_poll(ctx));
     }
-    return TL_OK;
+}
+
+tl_status tl_table_curves(tl_context *ctx, const float *entries, tl_matrix table, tl_stack curves) {
+    return tl_parallel(ctx, curves.rows, look_up_row, &(lookup_job){entries, table, curves});
 }

@@ -142,10 +142,10 @@ describe("the outliner", function()
   it("refuses channels that do not fit the scores", function()
     local scores = tl.stack { WHOLE, WHOLE }
     for channels, cause in pairs {
-      [tl.stack { WHOLE }] = "1 to 32 channels",
-      [tl.zeros({ 66, 48, 64 }, "float32")] = "1 to 32 channels",
-      [tl.stack { WHOLE, WHOLE, WHOLE }] = "shape",
-      [scores / 0] = "finite",
+      [{ scores }] = "must be a tensor",
+      [{ tl.zeros({ 33, 48, 64 }, "float32") }] = "1 to 32 channels",
+      [{ scores, tl.stack { WHOLE } }] = "shape",
+      [{ scores, scores / 0 }] = "finite",
     } do
       support.assert_raises(function()
         core.outline_indications(scores, channels, 0 * WHOLE, WHOLE, 5)

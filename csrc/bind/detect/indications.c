@@ -29,19 +29,33 @@ static tl_status list_indications(tl_context *ctx, tl_call *call, tl_evidence ev
     return TL_OK;
 }
 
+/* The list has a stack for each scale. They stay on the stack. */
+static void check_channels(lua_State *L, int list, tl_evidence *evidence) {
+    const tl_stack scores = evidence->scores;
+    luaL_checktype(L, list, LUA_TTABLE);
+    luaL_checkstack(L, 2 * TL_MAX_SCALES, NULL);
+    if (scores.frames > TL_MAX_SCALES)
+        tl_raise(L, "expected at most %d scales, got %zu", TL_MAX_SCALES, scores.frames);
+    for (size_t scale = 0; scale < scores.frames; scale++) {
+        lua_rawgeti(L, list, (lua_Integer)scale + 1);
+        const tl_stack channels = tl_check_stack(L, -1, "the channels");
+        const size_t count = scale == 0 ? channels.frames : evidence->channel_count;
+        if (count > TL_MAX_CHANNELS)
+            tl_raise(L, "expected 1 to %d channels for each scale, got %zu", TL_MAX_CHANNELS, count);
+        tl_check_has_shape(L, -1, "the channels", TL_SHAPE(count, scores.rows, scores.cols));
+        tl_check_finite(L, -1, "the channels");
+        evidence->channels[scale] = channels.data;
+        evidence->channel_count = count;
+    }
+}
+
 static int outline_indications(lua_State *L) {
     const tl_stack scores = tl_check_stack(L, 1, "the scores");
-    const tl_evidence evidence = {.scores = scores,
-                                  .channels = tl_check_stack(L, 2, "the channels"),
-                                  .envelopes = tl_check_overlay(L, 3, "the envelopes", scores),
-                                  .threshold = tl_check_number(L, 5, "the threshold", 0, DBL_MAX)};
+    tl_evidence evidence = {.scores = scores,
+                            .envelopes = tl_check_overlay(L, 3, "the envelopes", scores),
+                            .threshold = tl_check_number(L, 5, "the threshold", 0, DBL_MAX)};
     const float *part = tl_check_overlay(L, 4, "the part", scores);
-    const size_t each = evidence.channels.frames / scores.frames;
-    if (each < 1 || each > TL_MAX_CHANNELS)
-        tl_raise(L, "expected 1 to %d channels for each scale, got %zu", TL_MAX_CHANNELS, each);
-    tl_check_has_shape(L, 2, "the channels",
-                       TL_SHAPE(each * scores.frames, scores.rows, scores.cols));
-    tl_check_finite(L, 2, "the channels");
+    check_channels(L, 2, &evidence);
     const tl_matrix32 labels = tl_push_matrix32(L, scores.rows, scores.cols);
     for (size_t i = 0; i < tl_stack_pixels(scores); i++)
         labels.data[i] = part[i] > 0 ? 0 : -1;

@@ -27,7 +27,7 @@ function indications.outline(found, part, envelopes)
   end
   local labels, peaks = core.outline_indications(
     tl.stack(scores),
-    tl.concat(channels),
+    channels,
     envelopes or part * 0,
     part,
     finest.threshold

@@ -8,6 +8,7 @@ local materials = require "thermolua.model.materials"
 local options = require "thermolua.api.options"
 local pixels = require "thermolua.image.pixels"
 local recording = require "thermolua.sequence.recording"
+local reels = require "thermolua.sequence.reel"
 local reflector = require "thermolua.model.reflector"
 local scores = require "thermolua.metrics.scores"
 local shots = require "thermolua.model.shot"
@@ -83,16 +84,19 @@ local LISTED = {
 ---@return table<integer, tl.Reflector> reflectors by label
 ---@return tl.Tensor strength how early and strongly each pixel shows, which picks the cores
 function depth.reflectors(shot, backdrop, labels)
-  local residual, count = shot.contrast - backdrop.contrast, #shot.contrast
+  local count, seen = #shot.contrast, shot.surface
   -- All spans were divided by the first, whose noise thus stays in each and shows in the second.
   local deviations, precision = shot.noise.deviations:clone(), shot.noise.precision
   deviations[1] = deviations[2]
-  local noise = pixels.each(deviations:maximum(deviations[2])) / precision
-  local seen = shot.surface
-  local clear = (residual:abs() - margins.CLEAR * noise):maximum(0)
-  local strength = pixels.mix((1 / shot.timing.times):reshape { 1, count }, clear)[1]
-  local stack =
-    tl.concat { residual, backdrop.doubt, tl.stack { backdrop.wall, precision, seen.bright } }
+  local strength, measured = 0 * precision, {}
+  for span, deviation in ipairs(deviations:maximum(deviations[2])) do
+    local residual = shot.contrast[span] - backdrop.contrast[span]
+    local clear = (residual:abs() - margins.CLEAR * deviation / precision):maximum(0)
+    strength = strength + clear / shot.timing.times[span]
+    measured[span], measured[count + span] = residual, backdrop.doubt[span]
+  end
+  table.move({ backdrop.wall, precision, seen.bright }, 1, 3, 2 * count + 1, measured)
+  local stack = reels.of_images(measured)
   local reflectors = {}
   -- A core keeps off dark marks, such as the head of a fastener in a delamination, if it can.
   local regions = core.defect_curves(stack, labels, strength)

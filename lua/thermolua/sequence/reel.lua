@@ -82,6 +82,17 @@ function reels.of(frames)
   end)
 end
 
+---Some images as one stack, without the copy that tl.stack makes.
+---@param images tl.Tensor[]
+---@return tl.Reel
+function reels.of_images(images)
+  return reels.new({ #images, table.unpack(images[1]:shape()) }, 1, function(numbers, out)
+    for index, number in ipairs(numbers) do
+      out[index] = images[number]
+    end
+  end)
+end
+
 ---Each run of consecutive numbers, with its part of a stack that has a frame for every number.
 ---@param numbers integer[]
 ---@param stack tl.Tensor

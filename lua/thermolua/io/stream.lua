@@ -19,7 +19,7 @@ local stream = {}
 local WORKING_IMAGES = 400
 
 -- Of the free memory: what a recording and those images may take, and what is unpacked at once.
-local HELD_SHARE, UNPACKED_SHARE = 0.75, 0.5
+local HELD_SHARE, UNPACKED_SHARE = 0.75, 0.25
 
 local BATCH_BYTES, MOST_READERS = 48e6, 4
 

@@ -105,10 +105,10 @@ function cooling.rises(seq, least_frames, expendable)
     )
   local outcome = "the values are taken as they are"
   if start then
-    curves.frames = expendable and frames or core.zeros(frames:shape(), "float32")
-    for index, frame in ipairs(frames) do
-      curves.frames[index] = frame - start
-    end
+    local rises = expendable and frames or frames:clone()
+    rises = rises:reshape { #frames, frames[1]:count() }
+    core.apply_scaling { values = rises, row_offset = core.zeros({ #frames }, "float64") + start }
+    curves.frames = rises:reshape(frames:shape())
     outcome = ("a starting temperature of %s was fitted"):format(text.number("%.6g", start))
   end
   table.insert(curves.notes, "no cold frames were subtracted, so " .. outcome)

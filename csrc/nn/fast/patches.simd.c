@@ -66,8 +66,9 @@ TL_INLINE void weigh_at(tl_patches patches, size_t at, const size_t width,
 }
 
 /* Here and below, the last vector overlaps the one before it. */
-static void weigh(tl_patches patches, const float weights[TL_PATCH], float bias, float slope,
+static void weigh(const tl_patches *given, const float weights[TL_PATCH], float bias, float slope,
                   float *coarse) {
+    const tl_patches patches = *given;
     const size_t count = patches.rows * patches.cols;
     tl_vector factors[TL_PATCH];
     for (size_t tap = 0; tap < TL_PATCH; tap++)
@@ -114,13 +115,13 @@ TL_INLINE void spread_by(const tl_reading how, tl_patches patches, const float *
         spread_at(how, patches, tl_size_min(at, count - TL_LANES), 1, weights, coarse, start);
 }
 
-static void spread(tl_patches patches, const float *weights, tl_side coarse, size_t start) {
-    if (!coarse.norms)
-        spread_by(TL_AS_IT_IS, patches, weights, &coarse, start);
-    else if (!coarse.norm_inputs)
-        spread_by(TL_THROUGH_NORM, patches, weights, &coarse, start);
+static void spread(tl_patches patches, const float *weights, const tl_side *coarse, size_t start) {
+    if (!coarse->norms)
+        spread_by(TL_AS_IT_IS, patches, weights, coarse, start);
+    else if (!coarse->norm_inputs)
+        spread_by(TL_THROUGH_NORM, patches, weights, coarse, start);
     else
-        spread_by(TL_BACK_THROUGH_NORM, patches, weights, &coarse, start);
+        spread_by(TL_BACK_THROUGH_NORM, patches, weights, coarse, start);
 }
 
 TL_INLINE void correlate_at(tl_patches patches, size_t at, tl_vector pixels,
@@ -145,13 +146,14 @@ TL_INLINE void correlate_from(tl_reader from, size_t start, tl_patches patches,
         totals[tap] += tl_sum_lanes(sums[tap]);
 }
 
-static void correlate(tl_patches patches, tl_side coarse, size_t start, float sums[TL_PATCH]) {
-    if (!coarse.norms)
-        correlate_from(tl_reader_of(TL_AS_IT_IS, &coarse, 0), start, patches, sums);
-    else if (!coarse.norm_inputs)
-        correlate_from(tl_reader_of(TL_THROUGH_NORM, &coarse, 0), start, patches, sums);
+static void correlate(const tl_patches *patches, const tl_side *coarse, size_t channel,
+                      size_t start, float sums[TL_PATCH]) {
+    if (!coarse->norms)
+        correlate_from(tl_reader_of(TL_AS_IT_IS, coarse, channel), start, *patches, sums);
+    else if (!coarse->norm_inputs)
+        correlate_from(tl_reader_of(TL_THROUGH_NORM, coarse, channel), start, *patches, sums);
     else
-        correlate_from(tl_reader_of(TL_BACK_THROUGH_NORM, &coarse, 0), start, patches, sums);
+        correlate_from(tl_reader_of(TL_BACK_THROUGH_NORM, coarse, channel), start, *patches, sums);
 }
 
 typedef struct {
@@ -161,7 +163,7 @@ typedef struct {
 /* Only the `fresh` lanes are added to the sums. */
 TL_INLINE void backward_at(tl_patches patches, size_t at, tl_mask fresh,
                            const tl_vector weights[TL_PATCH], const float *input,
-                           tl_channel_norm norm, float *d_pixels, backward_sums *sums) {
+                           tl_channel_norm norm, float *d_coarse, backward_sums *sums) {
     const tl_vector x = tl_load_once(input + at), centered = x - norm.mean;
     const tl_vector y = tl_select(fresh, tl_batch_norm_vector(x, norm), tl_splat(0));
     tl_vector d_y = tl_splat(0);
@@ -171,32 +173,34 @@ TL_INLINE void backward_at(tl_patches patches, size_t at, tl_mask fresh,
         d_y += weights[tap] * pixels;
         sums->weights[tap] += y * pixels;
     }
-    tl_store(d_pixels + at, d_y);
+    tl_store(d_coarse + at, d_y);
     const tl_vector d_t = tl_select(fresh, tl_gradient_by_t(centered, d_y, norm), tl_splat(0));
     sums->plain += d_t;
     sums->with_x += d_t * centered;
 }
 
-static void backward(tl_patches patches, const float weights[TL_PATCH], tl_side coarse,
-                     size_t start, tl_channel_gradients gradients) {
+static void backward(const tl_patches *given, const float weights[TL_PATCH], const tl_side *coarse,
+                     size_t channel, size_t start, float *d_coarse, float d_weights[TL_PATCH],
+                     double norm_sums[2]) {
+    const tl_patches patches = *given;
     const size_t count = patches.rows * patches.cols, last = count - TL_LANES;
-    const float *input = coarse.pixels + start;
-    const tl_channel_norm norm = *coarse.norms;
+    const float *input = coarse->pixels + start;
+    const tl_channel_norm norm = coarse->norms[channel];
     tl_vector factors[TL_PATCH];
     for (size_t tap = 0; tap < TL_PATCH; tap++)
         factors[tap] = tl_splat(weights[tap]);
     backward_sums sums = {0};
     for (size_t at = 0; at <= last; at += TL_LANES) {
         tl_fetch_ahead(input + at, count);
-        tl_fetch_ahead(gradients.pixels + at, count);
-        backward_at(patches, at, ~(tl_mask){0}, factors, input, norm, gradients.pixels, &sums);
+        tl_fetch_ahead(d_coarse + at, count);
+        backward_at(patches, at, ~(tl_mask){0}, factors, input, norm, d_coarse, &sums);
     }
-    backward_at(patches, last, tl_new_lanes(count), factors, input, norm, gradients.pixels, &sums);
+    backward_at(patches, last, tl_new_lanes(count), factors, input, norm, d_coarse, &sums);
     TL_UNROLL
     for (size_t tap = 0; tap < TL_PATCH; tap++)
-        gradients.weights[tap] += tl_sum_lanes(sums.weights[tap]);
-    gradients.sums[0] += tl_sum_lanes(sums.plain);
-    gradients.sums[1] += tl_sum_lanes(sums.with_x);
+        d_weights[tap] += tl_sum_lanes(sums.weights[tap]);
+    norm_sums[0] += tl_sum_lanes(sums.plain);
+    norm_sums[1] += tl_sum_lanes(sums.with_x);
 }
 
 const tl_patch_kernels TL_SIMD_BUILD(tl_patch_table) = {unfold, fold,      weigh,

@@ -52,8 +52,8 @@ static void write_fine(const unfolded_plan *plan, tl_band at) {
     memset(fine, 0, rows_under(pass, end - top) * pitch * sizeof *fine);
     for (size_t row = top; row < end; row += plan->rows) {
         const tl_patches patches = patches_of(plan, at, end - row);
-        kernels->spread(patches, pass->weight, tl_side_from(plan->coarse, at.image, 0),
-                        row * patches.cols);
+        kernels->spread(patches, pass->weight, plan->coarse,
+                        tl_side_offset(plan->coarse, at.image, 0) + row * patches.cols);
         kernels->fold(fine + (row - top) * stride * pitch - 1, pitch, stride, patches);
     }
     const float *own_rows = fine + (1 + (at.first - top) * stride) * pitch, *bias = pass->bias;
@@ -62,24 +62,28 @@ static void write_fine(const unfolded_plan *plan, tl_band at) {
                                       bias ? *bias : 0, plan->slope, image);
 }
 
-/* Writes a channel of the coarse side and adds to the share, which is laid out as the weight is. */
-static void use_patches(const unfolded_plan *plan, tl_band at, tl_patches patches, size_t start,
-                        size_t channel) {
+/* Writes the coarse side from `row` on, and adds to the share, which is laid out as the weight is.
+ */
+static void use_patches(const unfolded_plan *plan, tl_band at, size_t row, tl_patches patches) {
     const tl_convolution *pass = plan->pass;
     const tl_patch_kernels *kernels = TL_SIMD_SELECT(tl_patch_table);
-    const tl_side coarse = tl_side_from(plan->coarse, at.image, channel);
-    const size_t place = tl_side_offset(plan->coarse, at.image, channel) + start;
-    const float *weights = (const float *)pass->weight + channel * TL_PATCH, *bias = pass->bias;
-    float *target = pass->target, *share = at.share + channel * TL_PATCH;
-    if (plan->through_norm) {
-        kernels->backward(patches, weights, coarse, start,
-                          (tl_channel_gradients){target + place, share, at.sums + 2 * channel});
-        return;
+    const float *bias = pass->bias;
+    float *target = pass->upward ? NULL : pass->target;
+    for (size_t channel = 0; channel < pass->coarse.channels; channel++) {
+        const size_t start = tl_side_offset(plan->coarse, at.image, channel) + row * patches.cols;
+        const float *weights = (const float *)pass->weight + channel * TL_PATCH;
+        float *d_weights = at.share + channel * TL_PATCH;
+        if (plan->through_norm) {
+            kernels->backward(&patches, weights, plan->coarse, channel, start, target + start,
+                              d_weights, at.sums + 2 * channel);
+            continue;
+        }
+        if (target)
+            kernels->weigh(&patches, weights, bias ? bias[channel] : 0, plan->slope,
+                           target + start);
+        if (pass->d_weight)
+            kernels->correlate(&patches, plan->coarse, channel, start, d_weights);
     }
-    if (target && !pass->upward)
-        kernels->weigh(patches, weights, bias ? bias[channel] : 0, plan->slope, target + place);
-    if (pass->d_weight)
-        kernels->correlate(patches, coarse, start, share);
 }
 
 static void read_fine(const unfolded_plan *plan, tl_band at) {
@@ -92,8 +96,7 @@ static void read_fine(const unfolded_plan *plan, tl_band at) {
     for (size_t row = 0; row < at.rows; row += plan->rows) {
         const tl_patches patches = patches_of(plan, at, at.rows - row);
         kernels->unfold(fine + row * stride * pitch - 1, pitch, stride, patches);
-        for (size_t channel = 0; channel < plan->coarse->shape.channels; channel++)
-            use_patches(plan, at, patches, (at.first + row) * patches.cols, channel);
+        use_patches(plan, at, at.first + row, patches);
     }
 }
 

@@ -20,9 +20,9 @@ local function batch_norm(self, x, space, fusion)
     function(gradient, wanted)
       local d_weight = wanted.parameters and gradients.of(self, "weight") or nil
       local d_bias = wanted.parameters and gradients.of(self, "bias") or nil
-    -- stylua: ignore
-    core.batch_norm_backward(x, state, training, slope, fusion.after.sums,
-      gradient, d_weight, d_bias, fusion.before.norms)
+      -- stylua: ignore
+      core.batch_norm_backward(x, state, training, slope, fusion.after.sums,
+        gradient, d_weight, d_bias, fusion.before.norms)
       return gradient
     end
 end

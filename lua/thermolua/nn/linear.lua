@@ -135,13 +135,14 @@ end
 ---@param shape integer[]
 ---@return integer[]
 local function output_shape(self, shape)
-  local inputs, found = self.settings.inputs, errors.shape(shape)
+  local inputs = self.settings.inputs
   if #shape ~= 4 or shape[2] ~= inputs then
-    errors.raise("the input must have the shape [batch, %d, rows, cols], got %s", inputs, found)
+    local text = "the input must have the shape [batch, %d, rows, cols], got %s"
+    errors.raise(text, inputs, errors.shape(shape))
   end
   local rows, cols = output_side(self.settings, shape[3]), output_side(self.settings, shape[4])
   if rows < 1 or cols < 1 then
-    errors.raise("the input %s is too small for %s", found, self.description)
+    errors.raise("the input %s is too small for %s", errors.shape(shape), self.description)
   end
   return { shape[1], self.settings.outputs, rows, cols }
 end
@@ -159,8 +160,8 @@ local function convolve(self, x, space, fusion)
       local d_bias = wanted.parameters and gradients.of(self, "bias") or nil
       through_weight(wanted, function(d_weight)
         -- stylua: ignore
-      core.convolution_backward(self.settings, d_y, weight, x, d_x, d_weight, d_bias,
-        norms, fusion.before.sums, fusion.after.norms, y, slope)
+        core.convolution_backward(self.settings, d_y, weight, x, d_x, d_weight, d_bias,
+          norms, fusion.before.sums, fusion.after.norms, y, slope)
       end)
       return d_x
     end

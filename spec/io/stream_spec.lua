@@ -83,7 +83,9 @@ describe("a recording", function()
     support.assert_raises(function()
       check.streamed(path)
     end, "give frame_axis = 3")
-    tl.save(path, PLATE.frames:to "float64" + 1e9)
+    local far = PLATE.frames:to "float64" + 1e9
+    far:slice(2, 2, 40):assign(1e9) -- Only the first row is rounded.
+    tl.save(path, far)
     support.assert_raises(function()
       check.streamed(path)
     end, "float32 would round away")
@@ -116,6 +118,16 @@ describe("a file whose frames cannot be fetched singly", function()
     collectgarbage()
     check.streamed(saved "plate.tif")
     assert.equal(0, open_scratch_files())
+  end)
+
+  it("leaves none open after an inspection, even one that fails", function()
+    local path = saved "plate.mat"
+    for _, mask in ipairs { tl.ones { 40, 50 }, tl.zeros { 40, 50 } } do
+      local given = { out = support.folder(), mask = mask }
+      local done, _, found = pcall(check.with_free_memory, 1e6, tl.inspect, path, given)
+      assert.same({ mask:any(), mask:any() }, { done, found ~= nil })
+      assert.equal(0, open_scratch_files())
+    end
   end)
 
   it("says where there was no room for that", function()

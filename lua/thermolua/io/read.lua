@@ -191,7 +191,14 @@ function reading.streamed(path, given, work)
   if given.progress == nil then
     given.progress, erase_bar = progress.bar()
   end
-  local _ <close> = erase_bar and setmetatable({}, { __close = erase_bar })
+  local _ <close> = setmetatable({}, {
+    __close = function()
+      if erase_bar then
+        erase_bar()
+      end
+      collectgarbage() -- A reel's open files look small to Lua, but may fill a disk.
+    end,
+  })
   return work(read(path, given, true))
 end
 

@@ -5,7 +5,6 @@ local lfs = require "lfs"
 local progress = require "thermolua.api.progress"
 local reels = require "thermolua.sequence.reel"
 local source = require "thermolua.io.source"
-local tl = require("thermolua.api").public
 
 ---Some files, and how their frames are to be taken.
 ---@class tl.Feed
@@ -46,6 +45,32 @@ local function parts_of(feed, first, last)
   return source.parts(feed.files, start + (first - 1) * step, start + (last - 1) * step, step)
 end
 
+---Fills a stack with the frames from `first` on, and gives their stamps and losses.
+---@alias tl.RunReader fun(first: integer, frames: tl.Tensor): tl.Tensor, tl.ReadLosses
+
+---Reads every frame once, for what only all of them can tell.
+---@param feed tl.Feed
+---@param count integer of the frames
+---@param bytes number how much to read at once
+---@param read tl.RunReader
+---@return tl.Tensor stamps
+---@return tl.ReadLosses losses
+local function survey(feed, count, bytes, read)
+  local window = feed.window
+  local size = math.min(frames_in(bytes, window), count)
+  local room = core.zeros({ size, window.height, window.width }, "float32")
+  local stamps, losses = core.zeros({ count }, "float64"), { packing_error = 0, rounded = false }
+  for first = 1, count, size do
+    local last = math.min(first + size - 1, count)
+    local own, lost = read(first, room:slice(1, 1, last - first + 1))
+    stamps:slice(1, first, last):assign(own)
+    losses.packing_error = math.max(losses.packing_error, lost.packing_error)
+    losses.rounded = losses.rounded or lost.rounded
+    progress.report(feed.settings.progress, last, count, "reading")
+  end
+  return stamps, losses
+end
+
 ---Unpacks the frames into scratch files, from which any can be had at once.
 ---@param feed tl.Feed
 ---@param count integer of the frames
@@ -53,14 +78,10 @@ end
 ---@return tl.Tensor stamps
 ---@return tl.ReadLosses losses
 local function unpack_frames(feed, count)
-  local folder, window = os.getenv "TMPDIR" or "/var/tmp", feed.window
-  local size = math.min(frames_in(UNPACKED_SHARE * core.free_memory(), window), count)
-  local room = core.zeros({ size, window.height, window.width }, "float32")
-  local files, stamps, losses = {}, {}, { packing_error = 0, rounded = false }
-  for first = 1, count, size do
-    local frames = room:slice(1, 1, math.min(size, count - first + 1))
+  local folder, window, files = os.getenv "TMPDIR" or "/var/tmp", feed.window, {}
+  local function read_and_keep(first, frames)
     local parts = parts_of(feed, first, first + #frames - 1)
-    local _, own, lost = core.read_files(parts, feed.settings, window, frames, false)
+    local _, stamps, losses = core.read_files(parts, feed.settings, window, frames, false)
     local saved, handle, path = pcall(core.scratch_npy, folder, frames)
     if not saved then
       local cause = "the recording is too large to hold, and cannot be unpacked into %s: %s; "
@@ -70,25 +91,11 @@ local function unpack_frames(feed, count)
     end
     files[#files + 1] =
       { path = path, handle = handle, before = first - 1, first = 1, frames = #frames }
-    stamps[#files] = own
-    losses.packing_error = math.max(losses.packing_error, lost.packing_error)
-    losses.rounded = losses.rounded or lost.rounded
-    progress.report(feed.settings.progress, first + #frames - 1, count, "unpacking")
+    return stamps, losses
   end
+  local stamps, losses = survey(feed, count, UNPACKED_SHARE * core.free_memory(), read_and_keep)
   local whole = { x = 1, y = 1, width = window.width, height = window.height, step = 1 }
-  return { files = files, settings = { frame_axis = 1 }, window = whole }, tl.concat(stamps), losses
-end
-
----@param feed tl.Feed
----@return tl.Tensor stamps
----@return tl.ReadLosses losses as far as one row of each frame shows them
-local function survey(feed)
-  local window = feed.window
-  local y = window.y + window.height // 2
-  local row = { x = window.x, y = y, width = window.width, height = 1, step = window.step }
-  local _, stamps, losses =
-    core.read_files(feed.files, feed.settings, row, "float32", feed.settings.progress)
-  return stamps, losses
+  return { files = files, settings = { frame_axis = 1 }, window = whole }, stamps, losses
 end
 
 ---@param path string
@@ -117,7 +124,7 @@ end
 ---A file of many frames is kept open while they are read, since finding them takes time, and that
 ---several times over, for as many threads.
 ---@param feed tl.Feed
----@return tl.Fill
+---@return tl.RunReader
 local function reader_of(feed)
   local states, open_path, readers = {}, nil, {}
   for _, file in ipairs(feed.files) do
@@ -130,19 +137,18 @@ local function reader_of(feed)
     open_path = path
     return readers
   end
-  return function(numbers, out)
-    for run, frames in reels.runs(numbers, out) do
-      local parts = parts_of(feed, run.first, run.last)
-      if #parts == 1 and parts[1].file.frames > 1 and readers_of(parts[1].path)[1] then
-        parts = shared_out(parts[1], feed.window.step, readers)
-      end
-      core.read_files(parts, feed.settings, feed.window, frames, false)
-      for _, part in ipairs(parts) do
-        if state_of(part.path) ~= states[part.path] then
-          errors.raise("%s was changed while it was being read", part.path)
-        end
+  return function(first, frames)
+    local parts = parts_of(feed, first, first + #frames - 1)
+    if #parts == 1 and parts[1].file.frames > 1 and readers_of(parts[1].path)[1] then
+      parts = shared_out(parts[1], feed.window.step, readers)
+    end
+    local _, stamps, losses = core.read_files(parts, feed.settings, feed.window, frames, false)
+    for _, part in ipairs(parts) do
+      if state_of(part.path) ~= states[part.path] then
+        errors.raise("%s was changed while it was being read", part.path)
       end
     end
+    return stamps, losses
   end
 end
 
@@ -159,12 +165,15 @@ function stream.open(feed, count)
   local stamps, losses
   if is_sequential then
     feed, stamps, losses = unpack_frames(feed, count)
-  else
-    stamps, losses = survey(feed)
   end
   local read, window = reader_of(feed), feed.window
+  if not is_sequential then
+    stamps, losses = survey(feed, count, BATCH_BYTES, read)
+  end
   local function fill(numbers, out)
-    read(numbers, out)
+    for run, frames in reels.runs(numbers, out) do
+      read(run.first, frames)
+    end
     progress.report(listener, numbers[#numbers], count, "a pass over the recording")
   end
   local shape = { count, window.height, window.width }

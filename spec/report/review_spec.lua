@@ -148,6 +148,15 @@ describe("the review page's images", function()
     end
   end)
 
+  it("count in the recording's frames where there are no times", function()
+    local seq = tl.sequence(tl.simulate({ rows = 12, cols = 12, frames = 900 }).frames)
+    local out = support.folder()
+    tl.inspect(seq, { out = out, prepare = false })
+    local page = support.read(out .. "/review.html")
+    assert.matches("phase 0.00111/frame", page, 1, true)
+    assert.matches('"TSR 2nd".*"frames 682 to 684"', page)
+  end)
+
   it("are fewer where frames are large, and the frames themselves where those are few", function()
     for shape, count in pairs {
       [{ 90, 30, 30 }] = 90,

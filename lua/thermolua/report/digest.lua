@@ -3,6 +3,7 @@
 local core = require "thermolua.core"
 local reels = require "thermolua.sequence.reel"
 local sequence = require "thermolua.sequence"
+local text = require "thermolua.util.text"
 
 ---@class tl.Digest
 ---@field seq tl.Sequence with a frame for each span, at the mean of its times
@@ -55,6 +56,32 @@ function digest.of(seq)
     ends = ends,
     note = ("on the means of %d spans of the %d frames"):format(#ends, #seq),
   }
+end
+
+---@param ends integer[]
+---@param span integer
+---@return string
+function digest.span_name(ends, span)
+  local first, last = (ends[span - 1] or 0) + 1, ends[span]
+  return first == last and ("frame %d"):format(last) or ("frames %d to %d"):format(first, last)
+end
+
+---Without times a method counts in frames, which here are spans.
+---@param made tl.Digest
+---@param names string[] of the images that a method made of it
+---@return string[] names that count in the recording's frames
+function digest.renamed(made, names)
+  local ends, renamed = made.ends, {}
+  for index, name in ipairs(names) do
+    renamed[index] = name
+      :gsub("^frame (%d+)$", function(span)
+        return digest.span_name(ends, tonumber(span) --[[@as integer]])
+      end)
+      :gsub("(%S+)/frame$", function(rate)
+        return text.number("%.3g", tonumber(rate) * #ends / ends[#ends]) .. "/frame"
+      end)
+  end
+  return renamed
 end
 
 return digest

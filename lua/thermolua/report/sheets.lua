@@ -1,5 +1,6 @@
 -- The report's section of standard methods, with which a reader can check the indications.
 local core = require "thermolua.core"
+local digest = require "thermolua.report.digest"
 local errors = require "thermolua.api.errors"
 local html = require "thermolua.report.html"
 local literal = require "thermolua.api.literal"
@@ -54,7 +55,7 @@ local SHEETS = {
   { method = "hos", heading = "Higher-order statistics", options = {} },
 }
 
----@alias tl.SheetInput { seq: tl.Sequence, labels: tl.Tensor, bin: integer, note: string? }
+---@alias tl.SheetInput { seq: tl.Sequence, labels: tl.Tensor, bin: integer, digest: tl.Digest? }
 
 ---@param work tl.InspectionWork
 ---@return tl.SheetInput
@@ -65,7 +66,7 @@ local function reduced(work)
   local area = { x = 1, y = 1, width = cols - cols % bin, height = rows - rows % bin }
   return {
     seq = bin > 1 and work.digest.seq:bin { pixels = bin } or work.digest.seq,
-    note = work.digest.note,
+    digest = work.digest,
     labels = core.bin_labels(rectangle.view(labels, area), bin),
     bin = bin,
   }
@@ -80,6 +81,7 @@ local function sheet(plan, input)
     given[name] = value
   end
   local result = methods.by_name[plan.method].call(input.seq, given)
+  result.names = input.digest and digest.renamed(input.digest, result.names) or result.names
   local chosen = plan.choose and plan.choose(result)
   local figure = result:plot {
     images = chosen,
@@ -95,10 +97,9 @@ local function sheet(plan, input)
     seq,
     next(used) and ", " .. literal.full(used) or ""
   )
-  local caption = table.concat(
-    { input.note and call .. ", " .. input.note or call, table.unpack(result.info.notes) },
-    "; "
-  )
+  local note = input.digest and input.digest.note
+  local caption =
+    table.concat({ note and call .. ", " .. note or call, table.unpack(result.info.notes) }, "; ")
   return html.figure(figure, plan.heading, MOST_BYTES * #(chosen or result.names))
     .. html.note(caption)
 end

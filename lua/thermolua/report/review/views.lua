@@ -1,5 +1,6 @@
 -- The images that the review page shows, in sets through which an inspector steps.
 local core = require "thermolua.core"
+local digest = require "thermolua.report.digest"
 local errors = require "thermolua.api.errors"
 local methods = require "thermolua.methods.builtin"
 local text = require "thermolua.util.text"
@@ -30,14 +31,12 @@ local function images_of(stack, count)
   return list
 end
 
----@param digest tl.Digest
+---@param means tl.Digest
 ---@return tl.View
-function views.recording(digest)
-  local seq, ends, names, times = digest.seq, digest.ends, {}, {}
+function views.recording(means)
+  local seq, ends, names, times = means.seq, means.ends, {}, {}
   for span, last in ipairs(ends) do
-    local first = (ends[span - 1] or 0) + 1
-    local frames = first == last and ("frame %d"):format(last)
-      or ("frames %d to %d"):format(first, last)
+    local first, frames = (ends[span - 1] or 0) + 1, digest.span_name(ends, span)
     times[span] = seq.times and seq.times[span] or (first + last) / 2
     names[span] = seq.times and ("%s s, %s"):format(text.number("%.3g", times[span]), frames)
       or frames
@@ -69,8 +68,9 @@ end
 ---Its images are evenly spread over the logarithm of time.
 ---@param tsr tl.Tsr
 ---@param order integer
+---@param means tl.Digest that it was made of
 ---@return tl.View
-local function derivative_view(tsr, order)
+local function derivative_view(tsr, order, means)
   local images, names, times, frame = {}, {}, tsr.times, 0
   for step = 1, math.min(TSR_IMAGES, #times) do
     local time = times[1] * (times[#times] / times[1]) ^ (step / (TSR_IMAGES + 0.5))
@@ -87,7 +87,7 @@ local function derivative_view(tsr, order)
     unit = "",
     colormap = "grey",
     images = images,
-    names = names,
+    names = digest.renamed(means, names),
   }
 end
 
@@ -104,18 +104,18 @@ local function phase_view(work)
       unit = "rad",
       colormap = "grey",
       images = is_periodic and { result.images[2] } or images_of(result.phase),
-      names = is_periodic and { result.names[2] } or result.names,
+      names = is_periodic and { result.names[2] } or digest.renamed(work.digest, result.names),
     }
 end
 
----@param digest tl.Digest
+---@param means tl.Digest
 ---@return tl.View?
-local function components_view(digest)
-  local result = attempt("pct", digest.seq)
+local function components_view(means)
+  local result = attempt("pct", means.seq)
   return result
     and {
       name = "PCT",
-      caption = ("Principal components%s."):format(digest.note and ", " .. digest.note or ""),
+      caption = ("Principal components%s."):format(means.note and ", " .. means.note or ""),
       unit = "",
       colormap = "grey",
       images = images_of(result.images),
@@ -145,7 +145,7 @@ end
 function views.derived(work)
   local found, tsr, list = work.found, attempt("tsr", work.digest.seq), {}
   if tsr then
-    list = { derivative_view(tsr, 1), derivative_view(tsr, 2) }
+    list = { derivative_view(tsr, 1, work.digest), derivative_view(tsr, 2, work.digest) }
   end
   list[#list + 1] = phase_view(work)
   list[#list + 1] = components_view(work.digest)

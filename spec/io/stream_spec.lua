@@ -1,6 +1,7 @@
 -- Recordings that are too large to hold. Each format's own spec streams it too, by check.gives.
 local build = require "spec.io.build"
 local check = require "spec.io.check"
+local inspect_files = require "thermolua.experiment.inspect_files"
 local json = require "thermolua.util.json"
 local lfs = require "lfs"
 local reading = require "thermolua.io.read"
@@ -57,13 +58,40 @@ describe("a recording", function()
     end, "reading applies only to files")
   end)
 
-  it("is refused if its file changes between two passes", function()
-    local path = saved "plate.tif"
-    local seq = check.streamed(path)
-    lfs.touch(path, 1e9)
-    support.assert_raises(function()
-      seq:check()
-    end, path .. " was changed while it was being read")
+  it("is streamed with its reference", function()
+    local given = { out = support.folder(), reference = saved "reference.tif" }
+    local passed = select(4, check.with_free_memory(0, inspect_files, saved "plate.tif", given))
+    assert.is_true(reels.is_reel(passed.reference.frames))
+  end)
+
+  it("is read from several stacks, 48 MB at a time", function()
+    local paths = { support.folder() .. "/1.tif", support.folder() .. "/2.tif" }
+    tl.save(paths[1], PLATE.frames:slice(1, 1, 30))
+    tl.save(paths[2], PLATE.frames:slice(1, 31, 60))
+    local seq = check.streamed(paths)
+    for _, frame in ipairs { 2, 32, 3 } do
+      assert.same(PLATE.frames[frame]:totable(), seq.frames[frame]:totable())
+    end
+    assert.equal(48e6, 4 * 40 * 50 * seq.frames.batch)
+  end)
+
+  it("is refused if its file is touched, grows or is replaced between two passes", function()
+    local function grow(path)
+      support.write(path, support.read(path) .. "more")
+    end
+    local function replace(path)
+      assert(os.rename(support.write(path .. ".new", support.read(path)), path))
+    end
+    for change, time in pairs { [tostring] = 2e9, [grow] = 1e9, [replace] = 1e9 } do
+      local path = saved "plate.tif"
+      lfs.touch(path, 1e9)
+      local seq = check.streamed(path)
+      change(path)
+      lfs.touch(path, time)
+      support.assert_raises(function()
+        seq:check()
+      end, path .. " was changed while it was being read")
+    end
   end)
 
   it("reports each pass, and can be cancelled in one", function()
@@ -118,6 +146,25 @@ describe("a file whose frames cannot be fetched singly", function()
     collectgarbage()
     check.streamed(saved "plate.tif")
     assert.equal(0, open_scratch_files())
+  end)
+
+  it("is unpacked a quarter of the free memory at a time, and any piece's losses count", function()
+    local path, far = support.folder() .. "/far.mat", tl.zeros { 8, 3, 5 } + 1e9
+    tl.save(path, far)
+    collectgarbage()
+    local seq = check.with_free_memory(4 * 2 * 4 * 15, reading.open, path, {})
+    assert.same({ 8, 4 }, { #seq, open_scratch_files() })
+    path, far[1] = support.folder() .. "/rounded.mat", 1e9 + 1
+    tl.save(path, far)
+    support.assert_raises(function()
+      check.streamed(path)
+    end, "float32 would round away")
+  end)
+
+  it("is not unpacked if it holds one frame", function()
+    collectgarbage()
+    local seq = check.streamed { check.file "1,2\n3,4\n", check.file "5,6\n7,8\n" }
+    assert.same({ 2, 0 }, { #seq, open_scratch_files() })
   end)
 
   it("leaves none open after an inspection, even one that fails", function()

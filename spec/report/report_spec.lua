@@ -306,6 +306,7 @@ describe("a figure in the report", function()
     local path = support.write(support.folder() .. "/png", small:match ";base64,(.*)'>")
     assert.matches("^\x89PNG.*IEND", support.run({ "base64", "--decode", path }).stdout)
     assert.is_true(#drawn > 100000 and #small < 100100)
+    assert.is_true(#html.figure(figure, "", 1) <= #small) -- If none fits, it is the coarsest.
   end)
 end)
 

@@ -148,6 +148,16 @@ describe("the review page's images", function()
     end
   end)
 
+  it("are as many as allowed in a barely longer recording, and even without times", function()
+    local seq = tl.sequence(tl.zeros { 301, 2, 2 }, { fps = 10, lamp = tl.ones { 301 } })
+    seq.excitation = { kind = "flash" }
+    local made = digest.of(seq)
+    assert.same({ 300 }, { #made.ends, made.seq.lamp })
+    seq.times = nil
+    assert.same({ 100, 200, 300 }, digest.span_ends(seq, 300, 3))
+    assert.equal(49, #digest.span_ends(seq, 49, 49)) -- 1 / 49 * 49 is a little under 1.
+  end)
+
   it("count in the recording's frames where there are no times", function()
     local seq = tl.sequence(tl.simulate({ rows = 12, cols = 12, frames = 900 }).frames)
     local out = support.folder()

@@ -6,7 +6,7 @@ local sequence = require "thermolua.sequence"
 local support = require "spec.support"
 local tl = require "thermolua"
 
--- The reel, and the numbers of frames that it has been asked for: in all, and at most at once.
+-- The reel, and the numbers of frames that it has been asked for: in all, at most, and last.
 local function reel_of(stack, batch)
   local asked, fill = { all = 0, most = 0 }, reels.of(stack).fill
   return reels.new(stack:shape(), batch, function(numbers, out)
@@ -14,6 +14,7 @@ local function reel_of(stack, batch)
       assert(numbers[index] > numbers[index - 1], "the numbers must rise")
     end
     asked.all, asked.most = asked.all + #numbers, math.max(asked.most, #numbers)
+    asked.last = #numbers
     fill(numbers, out)
   end),
     asked
@@ -117,6 +118,7 @@ describe("a simulated recording with every fault of a camera, as a reel", functi
       local streamed = sequence.derive(seq, { frames = reel })
       assert.equal(json.encode(health), json.encode(streamed:check()))
       streamed = streamed:prepare()
+      assert.is_true(reels.is_reel(streamed.frames))
       assert_same_bits(prepared.frames, reels.whole(streamed.frames))
       assert_same_bits(prepared.measured, streamed.measured)
       local expected, found = tl.detect(prepared), tl.detect(streamed)
@@ -127,7 +129,53 @@ describe("a simulated recording with every fault of a camera, as a reel", functi
   end
 end)
 
+describe("a wide hole in all the cold frames", function()
+  it("is unmeasured, though no frame that is kept has it", function()
+    local seq = tl.simulate { rows = 24, cols = 28, frames = 40, cold_frames = 4, defects = {} }
+    seq.frames:slice(1, 1, 4):slice(2, 8, 12):slice(3, 8, 12):assign(0 / 0)
+    assert.equal(0, seq:prepare().measured[10][10])
+  end)
+end)
+
 describe("the passes of a check", function()
+  -- Noise with long tails and coarse values puts many pixels and rows on the edge of each rule.
+  it("have the frames round each at hand, wherever a batch ends", function()
+    for count = 1, 40 do
+      local frames = (tl.randn({ count, 14, 20 }, { seed = count }) ^ 5):round():to "float32"
+      frames:slice(2, 1, 7):assign(tl.randn({ count, 7, 20 }, { seed = 50 + count }) ^ 3)
+      local list, good = {}, tl.zeros({ 14, 20 }, "float32")
+      for frame = 1, count do
+        list[#list + 1] = frame % 11 ~= 0 and frame or nil
+        if frame % 5 < 2 or frame % 7 == 0 then
+          frames[frame][4] = -9
+        end
+      end
+      local function findings(source)
+        local _, counts, faults = core.pixel_faults(source, list)
+        local torn = { core.torn_frames(source, list, 0) }
+        return { core.frame_levels(source, good), core.find_quantum(source), counts, faults, torn }
+      end
+      assert.equal(json.encode(findings(frames)), json.encode(findings(reel_of(frames, 9))))
+    end
+  end)
+
+  it("have enough frames before the last one, where it begins a batch", function()
+    local list = tl.arange(10):totable()
+    local reel, asked = reel_of(tl.randn({ 10, 14, 20 }, { seed = 1 }):to "float32", 9)
+    core.torn_frames(reel, list, 0)
+    assert.is_true(asked.last >= 5)
+    core.pixel_faults(reel, list)
+    assert.is_true(asked.last >= 4)
+    core.cold_picture(reel, list)
+    assert.equal(2, asked.last)
+  end)
+
+  it("do not sample in step with a camera that sends each picture twice", function()
+    local pictures = (tl.randn({ 257, 16, 16 }, { seed = 1 }) * 3):round():to "float32"
+    local frames = pictures:take(1, (tl.arange(512) / 2):floor() + 1)
+    assert.near(1, core.find_quantum(frames), 1e-6)
+  end)
+
   local function frames_read(frames)
     local reel, asked = reel_of(frames, 200)
     sequence.derive(tl.sequence(frames, { fps = 100 }), { frames = reel }):check()

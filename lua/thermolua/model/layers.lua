@@ -1,6 +1,7 @@
 -- The layered plate of csrc/model/response.h: its curves, and their fit to a measured one.
 -- Lengths are in root seconds, that is over the root of the plate's diffusivity.
 local core = require "thermolua.core"
+local merged = require "thermolua.util.merged"
 local tl = require("thermolua.api").public
 
 local layers = {}
@@ -34,19 +35,8 @@ local layers = {}
 ---@field cost number the sum of the squared misfits, the priors' included
 
 ---A copy of a plate, or of its priors, with some fields changed.
----@generic T
----@param plate T
----@param changes table
----@return T
-function layers.with(plate, changes)
-  local changed = {}
-  for _, fields in ipairs { plate, changes } do
-    for name, value in pairs(fields) do
-      changed[name] = value
-    end
-  end
-  return changed
-end
+---@type fun(plate: table, changes: table): any
+layers.with = merged
 
 ---@param timing tl.Timing
 ---@param plates tl.Layers[]

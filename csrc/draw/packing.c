@@ -9,10 +9,18 @@
 
 enum { MOST_LEVELS = 1 << 24, MOST_BYTES_A_PIXEL = 4, MOST_PIXELS = 1 << 28, SAMPLE_SIZE = 2048 };
 
-tl_status tl_packing_step(tl_context *ctx, tl_matrix32 image, double *step) {
+struct tl_packer {
+    z_stream stream;
+    unsigned char *levels, *compressed;
+    size_t room; /* for the compressed bytes */
+    char *text;
+};
+
+/* It is 0 if most neighbours are equal. */
+static double half_the_noise(tl_matrix32 image) {
     /* Of normal noise, the median difference between two pixels, in deviations. */
     const double median_difference = 0.954;
-    TL_SCRATCH(ctx, double, sample, SAMPLE_SIZE);
+    double sample[SAMPLE_SIZE];
     const size_t pixels = image.rows * image.cols;
     size_t count = 0;
     for (size_t i = 1; i < pixels; i += pixels / SAMPLE_SIZE + 1) {
@@ -20,8 +28,7 @@ tl_status tl_packing_step(tl_context *ctx, tl_matrix32 image, double *step) {
         if (isfinite(difference))
             sample[count++] = difference;
     }
-    *step = count ? tl_quantile64(sample, count, 0.5) / median_difference / 2 : 0;
-    return TL_OK;
+    return count ? tl_quantile64(sample, count, 0.5) / median_difference / 2 : 0;
 }
 
 static void find_extremes(tl_matrix32 image, double *low, double *high) {
@@ -57,40 +64,42 @@ static void end_stream(void *stream) {
     deflateEnd(stream);
 }
 
-tl_status tl_pack_image(tl_context *ctx, tl_matrix32 image, double step, size_t most_bytes,
-                        tl_packed_image *packed) {
-    const size_t pixels = image.rows * image.cols;
+tl_status tl_packer_start(tl_context *ctx, size_t pixels, tl_packer **packer) {
     if (pixels > MOST_PIXELS)
         return TL_FAIL(ctx, "expected at most %d pixels to pack, got %zu", MOST_PIXELS, pixels);
+    TL_SCRATCH(ctx, tl_packer, own, 1);
+    *own = (tl_packer){0};
     /* Noise holds no repeats worth a search, so zlib looks for runs alone. */
-    TL_SCRATCH(ctx, z_stream, stream, 1);
-    *stream = (z_stream){0};
-    if (deflateInit2(stream, 1, Z_DEFLATED, MAX_WBITS, MAX_MEM_LEVEL, Z_RLE) != Z_OK)
+    if (deflateInit2(&own->stream, 1, Z_DEFLATED, MAX_WBITS, MAX_MEM_LEVEL, Z_RLE) != Z_OK)
         return TL_FAIL(ctx, "not enough memory");
-    TL_TRY(tl_defer(ctx, end_stream, stream));
-    const size_t room = deflateBound(stream, MOST_BYTES_A_PIXEL * pixels);
-    TL_SCRATCH(ctx, unsigned char, levels, MOST_BYTES_A_PIXEL *pixels);
-    TL_SCRATCH(ctx, unsigned char, compressed, room);
+    TL_TRY(tl_defer(ctx, end_stream, &own->stream));
+    own->room = deflateBound(&own->stream, MOST_BYTES_A_PIXEL * pixels);
+    own->levels = tl_scratch(ctx, pixels, MOST_BYTES_A_PIXEL);
+    own->compressed = tl_scratch(ctx, own->room, 1);
+    own->text = tl_scratch(ctx, BASE64_ENCODE_RAW_LENGTH(own->room), 1);
+    *packer = own;
+    return own->levels && own->compressed && own->text ? TL_OK : TL_FAILED;
+}
 
+tl_packed_image tl_pack_image(const tl_context *ctx, tl_packer *packer, tl_matrix32 image,
+                              double step, size_t most_bytes) {
+    z_stream *stream = &packer->stream;
     double low, high;
     find_extremes(image, &low, &high);
+    step = step > 0 ? step : half_the_noise(image);
     step = high > low ? fmax(step, (high - low) / MOST_LEVELS) : 1;
     for (;;) {
-        TL_TRY(tl_poll(ctx));
         deflateReset(stream);
-        stream->next_in = levels;
-        stream->avail_in = (uInt)write_levels(image, low, step, levels);
-        stream->next_out = compressed;
-        stream->avail_out = (uInt)room;
-        if (deflate(stream, Z_FINISH) != Z_STREAM_END)
-            return TL_FAIL(ctx, "cannot compress the image");
+        stream->next_in = packer->levels;
+        stream->avail_in = (uInt)write_levels(image, low, step, packer->levels);
+        stream->next_out = packer->compressed;
+        stream->avail_out = (uInt)packer->room;
+        if (deflate(stream, Z_FINISH) != Z_STREAM_END || tl_poll(ctx) != TL_OK)
+            return (tl_packed_image){0};
         if (BASE64_ENCODE_RAW_LENGTH(stream->total_out) <= most_bytes || step >= high - low)
             break;
         step *= 2;
     }
-    const size_t length = BASE64_ENCODE_RAW_LENGTH(stream->total_out);
-    TL_SCRATCH(ctx, char, text, length);
-    base64_encode_raw(text, stream->total_out, compressed);
-    *packed = (tl_packed_image){low, step, text, length};
-    return TL_OK;
+    base64_encode_raw(packer->text, stream->total_out, packer->compressed);
+    return (tl_packed_image){low, step, packer->text, BASE64_ENCODE_RAW_LENGTH(stream->total_out)};
 }

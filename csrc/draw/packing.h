@@ -11,15 +11,18 @@
 
 typedef struct {
     double low, step;
-    const char *text; /* in the arena */
+    const char *text; /* in the packer; NULL if zlib failed */
     size_t length;
 } tl_packed_image;
 
-/* Half the deviation of the image's noise, as neighbouring pixels show it. Rounding to that step
- * adds 1% to the noise. It is 0 if most neighbours are equal. */
-tl_status tl_packing_step(tl_context *ctx, tl_matrix32 image, double *step);
+typedef struct tl_packer tl_packer;
 
-/* The step is widened to at least 2^-24 of the values' range, and then until the text fits into
- * `most_bytes` or only two levels are left. */
-tl_status tl_pack_image(tl_context *ctx, tl_matrix32 image, double step, size_t most_bytes,
-                        tl_packed_image *packed);
+/* Room in the arena for packing images of so many pixels, one after the other. */
+tl_status tl_packer_start(tl_context *ctx, size_t pixels, tl_packer **packer);
+
+/* A step of 0 stands for half the deviation of the image's noise, as neighbouring pixels show it;
+ * rounding to that adds 1% to the noise. The step is widened to at least 2^-24 of the values'
+ * range, and then until the text fits into `most_bytes` or only two levels are left. Safe in a
+ * task. */
+tl_packed_image tl_pack_image(const tl_context *ctx, tl_packer *packer, tl_matrix32 image,
+                              double step, size_t most_bytes);

@@ -25,6 +25,14 @@ describe("tl.detect", function()
     end
   end)
 
+  it("says that one frame never changes, also if a pixel of it is missing", function()
+    local frame = tl.randn { 1, 30, 30 }
+    frame[1][4][4] = 0 / 0
+    support.assert_raises(function()
+      tl.detect(tl.sequence(frame), { prepare = false })
+    end, "no pixel ever changes")
+  end)
+
   it("refuses frames that never change or hold no number, and too few pixels", function()
     for frames, cause in pairs {
       [tl.zeros { 9, 30, 30 }] = "no pixel ever changes",

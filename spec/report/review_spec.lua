@@ -122,12 +122,17 @@ end)
 describe("the review page's images", function()
   it("keep within their bytes at any noise, by a wider step", function()
     local image = tl.randn({ 100, 100 }, { seed = 1 })
-    local free, tight = core.pack_image(image, 1 << 20), core.pack_image(image, 3000)
+    local function pack(most_bytes)
+      local packed = core.pack_images(tl.stack { image, 2 * image:clamp(-9, 9), image }, most_bytes)
+      assert.same(packed[1], packed[3])
+      return packed[1]
+    end
+    local free, tight = pack(1 << 20), pack(3000)
     assert.near(0.5, free.step, 0.05)
     assert.is_true(#free.text > 3000 and #tight.text <= 3000 and tight.step > free.step)
     for _, value in ipairs { 0 / 0, 1 / 0, 3e38, 0 } do
       image[1], image[2] = value, -value
-      assert.is_true(core.pack_image(image, 0).step > 0)
+      assert.is_true(pack(0).step > 0)
     end
   end)
 

@@ -43,7 +43,7 @@ function doubts.is_still(frames)
     return (difference:select(difference:isfinite()) ^ 2):mean()
   end
   local count = #frames
-  if not ever_changes(frames) then
+  if count == 1 or not ever_changes(frames) then
     errors.raise "expected frames in which the part warms or cools, but no pixel ever changes"
   end
   local widest = math.max(change(1, count), change(1, count // 2), change(count // 3 + 1, count))

@@ -96,18 +96,17 @@ local function inspect(seq, given)
   local set = outputs.set(given.out, stated.recording, given.overwrite)
   results.check(set)
 
-  local work = examine(seq, given)
-  local found, drawn = work.found, {}
-  stated.checksums = inspection.checksums(work, function()
-    drawn.evidence, drawn.review = page.evidence(work), review_page.pictures(work)
-    drawn.map = found:plot():encode "png"
+  local made = {}
+  stated.checksums = inspection.checksums({ seq, given.reference }, function()
+    made.work = examine(seq, given)
+    made.evidence, made.review = page.evidence(made.work), review_page.pictures(made.work)
   end)
-  local record, document = inspection.record(work, stated)
+  local found, record, document = made.work.found, inspection.record(made.work, stated)
   local texts = {
-    ["report.html"] = page.whole(record, found, page.with_provenance(drawn.evidence, record)),
-    ["review.html"] = review_page.new(record, drawn.review),
+    ["report.html"] = page.whole(record, found, page.with_provenance(made.evidence, record)),
+    ["review.html"] = review_page.new(record, made.review),
     ["defects.csv"] = outputs.listing(record, found),
-    ["map.png"] = drawn.map,
+    ["map.png"] = found:plot():encode "png",
     ["result.json"] = document,
   }
   local earlier = outputs.write(set, texts, {
@@ -117,9 +116,9 @@ local function inspect(seq, given)
     ["thickness_mm.tif"] = found.thickness_map:to "float32",
   })
   if earlier then
-    return record, work.found, earlier
+    return record, found, earlier
   end
-  return record, work.found -- and no nil for the REPL to print
+  return record, found -- and no nil for the REPL to print
 end
 
 topic.define {

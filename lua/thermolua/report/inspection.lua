@@ -231,14 +231,14 @@ function inspection.conclude(fields, labels)
   return parse(document, "result.json"), document
 end
 
----The checksums of the recording's files and the reference's. They are taken on another thread,
----while this one does work that cannot use two.
----@param work tl.InspectionWork
+---The checksums of some recordings' files. Another thread takes them, in the time that the work of
+---this one leaves a core idle.
+---@param recordings tl.Sequence[]
 ---@param meanwhile function
 ---@return table<string, string> checksums by path
-function inspection.checksums(work, meanwhile)
+function inspection.checksums(recordings, meanwhile)
   local paths, checksums = {}, {}
-  for _, seq in ipairs { work.seq, work.options.reference } do
+  for _, seq in ipairs(recordings) do
     for _, path in ipairs(seq.source and seq.source.paths or {}) do
       paths[#paths + 1] = lfs.attributes(path, "mode") == "file" and path or nil
     end

@@ -7,10 +7,12 @@ local decisions = require "thermolua.report.review.decisions"
 local files = require "thermolua.util.files"
 local heading = require "thermolua.report.heading"
 local identity = require "thermolua.report.identity"
+local images = require "thermolua.image.stacks"
 local json = require "thermolua.util.json"
 local merged = require "thermolua.util.merged"
 local options = require "thermolua.api.options"
 local text = require "thermolua.util.text"
+local tl = require("thermolua.api").public
 local views = require "thermolua.report.review.views"
 
 local page = {}
@@ -48,28 +50,36 @@ local function data_element(id, value)
   return ('<script type="application/json" id="%s">%s</script>'):format(id, content)
 end
 
----@param image tl.Tensor
----@param elements string[] gains the one that holds the image
----@param most_bytes integer
+---@param stack tl.Tensor
+---@param elements string[] gains one for each image
+---@param most_bytes integer of each
 ---@param step? number
----@return table plane
-local function pack(image, elements, most_bytes, step)
-  local packed, rows, cols = core.pack_image(image, most_bytes, step), table.unpack(image:shape())
-  local id = "plane-" .. #elements + 1
-  elements[#elements + 1] = ('<script type="text/plain" id="%s">%s</script>'):format(
-    id,
-    packed.text
-  )
-  return { id = id, rows = rows, cols = cols, low = packed.low, step = packed.step }
+---@return table[] planes
+local function pack(stack, elements, most_bytes, step)
+  local planes, _, rows, cols = {}, table.unpack(stack:shape())
+  for index, packed in ipairs(core.pack_images(stack, most_bytes, step)) do
+    local id = "plane-" .. #elements + 1
+    elements[#elements + 1] = ('<script type="text/plain" id="%s">%s</script>'):format(
+      id,
+      packed.text
+    )
+    planes[index] = { id = id, rows = rows, cols = cols, low = packed.low, step = packed.step }
+  end
+  return planes
 end
 
----@param image tl.Tensor
+---@param stack tl.Tensor
 ---@return tl.Tensor
-local function reduced(image)
-  local side, rows, cols =
-    math.ceil(math.sqrt(image:count() / MOST_PIXELS)), table.unpack(image:shape())
-  return side > 1 and core.resize_image(image, math.ceil(rows / side), math.ceil(cols / side))
-    or image
+local function reduced(stack)
+  local _, rows, cols = table.unpack(stack:shape())
+  local side, smaller = math.ceil(math.sqrt(rows * cols / MOST_PIXELS)), {}
+  if side == 1 then
+    return stack
+  end
+  for index, image in ipairs(stack) do
+    smaller[index] = core.resize_image(image, math.ceil(rows / side), math.ceil(cols / side))
+  end
+  return tl.stack(smaller)
 end
 
 ---Puts planes in the place of each view's images.
@@ -81,12 +91,11 @@ local function pack_views(list, elements)
     count = count + #view.images
   end
   for _, view in ipairs(list) do
-    view.planes = {}
     -- A map in fixed units may be far smoother than what can be told apart in it.
     local step = view.range and (view.range[2] - view.range[1]) / 500
-    for index, image in ipairs(view.images) do
-      view.planes[index] = pack(reduced(image), elements, math.floor(MOST_BYTES / count), step)
-      view.planes[index].name = view.names[index]
+    view.planes = pack(reduced(view.images), elements, math.floor(MOST_BYTES / count), step)
+    for index, plane in ipairs(view.planes) do
+      plane.name = view.names[index]
     end
     view.images, view.names = nil, nil
     view.colors, view.missing = colors.MAPS[view.colormap], colors.missing(view.colormap)
@@ -121,8 +130,8 @@ function page.pictures(work)
   local prepared, heating = work.seq.prepared, work.seq.excitation
   local fields = {
     views = list,
-    labels = pack(work.found.labels, elements, 1 << 30, 1),
-    zones = pack(zones, elements, 1 << 30, 1),
+    labels = pack(images.stacked(work.found.labels), elements, 1 << 30, 1)[1],
+    zones = pack(images.stacked(zones), elements, 1 << 30, 1)[1],
     sound = curves,
     timed = work.seq.times ~= nil,
     rises = prepared ~= nil and prepared.cold_frames > 0,

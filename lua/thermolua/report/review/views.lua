@@ -4,6 +4,7 @@ local digest = require "thermolua.report.digest"
 local errors = require "thermolua.api.errors"
 local methods = require "thermolua.methods.builtin"
 local text = require "thermolua.util.text"
+local tl = require("thermolua.api").public
 local wording = require "thermolua.sequence.wording"
 
 ---@class tl.View
@@ -11,7 +12,7 @@ local wording = require "thermolua.sequence.wording"
 ---@field caption string
 ---@field unit string
 ---@field colormap string
----@field images tl.Tensor[]
+---@field images tl.Tensor [images, rows, cols]
 ---@field names string[]
 ---@field range? number[] of the colours; by default each image has its own
 ---@field times? number[] of the recording's images; without a time base, their frames
@@ -19,17 +20,6 @@ local wording = require "thermolua.sequence.wording"
 local views = {}
 
 local TSR_IMAGES = 10
-
----@param stack tl.Tensor
----@param count? integer
----@return tl.Tensor[]
-local function images_of(stack, count)
-  local list = {}
-  for index = 1, count or #stack do
-    list[index] = stack[index]
-  end
-  return list
-end
 
 ---@param means tl.Digest
 ---@return tl.View
@@ -47,7 +37,7 @@ function views.recording(means)
     caption = rises and "The rise above the cold frames." or "The frames that were searched.",
     unit = seq.unit and wording.unit(seq.unit) or "",
     colormap = "inferno",
-    images = images_of(seq.frames),
+    images = seq.frames,
     names = names,
     times = times,
   }
@@ -86,7 +76,7 @@ local function derivative_view(tsr, order, means)
     ),
     unit = "",
     colormap = "grey",
-    images = images,
+    images = tl.stack(images),
     names = digest.renamed(means, names),
   }
 end
@@ -103,7 +93,7 @@ local function phase_view(work)
       caption = is_periodic and "The lock-in phase lag." or "The pulsed phase (PPT).",
       unit = "rad",
       colormap = "grey",
-      images = is_periodic and { result.images[2] } or images_of(result.phase),
+      images = is_periodic and result.images:slice(1, 2, 2) or result.phase,
       names = is_periodic and { result.names[2] } or digest.renamed(work.digest, result.names),
     }
 end
@@ -118,7 +108,7 @@ local function components_view(means)
       caption = ("Principal components%s."):format(means.note and ", " .. means.note or ""),
       unit = "",
       colormap = "grey",
-      images = images_of(result.images),
+      images = result.images,
       names = result.names,
     }
 end
@@ -133,7 +123,7 @@ local function thickness_view(found)
       caption = "To the back wall or the damage, and the depth of the first reflector.",
       unit = "mm",
       colormap = "viridis",
-      images = { found.thickness_map, found.depth_map },
+      images = tl.stack { found.thickness_map, found.depth_map },
       names = { "thickness", "depth" },
       range = { 0, 1.1 * values.high },
     }
@@ -157,7 +147,7 @@ function views.derived(work)
     ),
     unit = "noise units",
     colormap = "viridis",
-    images = { core.where(found.labels:lt(0), 0 / 0, found.map) },
+    images = tl.stack { core.where(found.labels:lt(0), 0 / 0, found.map) },
     names = { "map" },
     range = { 0, 3 * found.threshold },
   }

@@ -22,6 +22,8 @@ local COMMANDS = {
   "compare --labels labels.npy --methods pct,tsr,contrast,dac,ppt,hos",
   "sweep --labels labels.npy --method gmlt --generated 20,80",
   "convert --prepare --out prepared.tif",
+  "inspect --material cfrp --out inspected",
+  "info",
 }
 
 -- Simulates a plate with defects, under a flash unless told otherwise.

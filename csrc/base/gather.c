@@ -42,8 +42,13 @@ tl_status tl_tensor_take(tl_context *ctx, const tl_tensor *t, size_t axis, const
                            places[k]);
     const size_t slice_bytes = t->stride[axis] * tl_dtype_size(t->dtype);
     const size_t blocks = tl_shape_count(t->shape) / (length * t->stride[axis]);
-    take_job job = {.from = t->data, .to = out->data, .places = places, .length = length,
-                    .count = count, .slice_bytes = slice_bytes, .slices = blocks * count,
+    take_job job = {.from = t->data,
+                    .to = out->data,
+                    .places = places,
+                    .length = length,
+                    .count = count,
+                    .slice_bytes = slice_bytes,
+                    .slices = blocks * count,
                     .slices_in_task = tl_size_blocks(TASK_BYTES, slice_bytes)};
     return tl_parallel(ctx, tl_size_blocks(job.slices, job.slices_in_task), take_slices, &job);
 }

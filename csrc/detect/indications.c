@@ -76,11 +76,10 @@ static bool stands_clear(canvas *state, tl_indication peak) {
 
 /* The filter that matches the mean course of the latest flood. */
 static projection matched_filter(const canvas *state, size_t scale) {
-    projection filter = {
-        .state = state,
-        .images = state->evidence.channels[scale],
-        .count = state->evidence.channel_count,
-        .ceiling = INFINITY};
+    projection filter = {.state = state,
+                         .images = state->evidence.channels[scale],
+                         .count = state->evidence.channel_count,
+                         .ceiling = INFINITY};
     for (size_t k = 0; k < filter.count; k++) {
         double sum = 0;
         for (size_t n = 0; n < state->flood.count; n++)
@@ -202,10 +201,7 @@ tl_status tl_outline_indications(tl_context *ctx, tl_evidence evidence, float *l
                                  tl_indications *found) {
     const size_t pixels = tl_stack_pixels(evidence.scores);
     TL_SCRATCH(ctx, float, values, pixels);
-    canvas state = {.evidence = evidence,
-                    .pixels = pixels,
-                    .labels = labels,
-                    .values = values};
+    canvas state = {.evidence = evidence, .pixels = pixels, .labels = labels, .values = values};
     TL_TRY(tl_flood_start(ctx, evidence.scores.rows, evidence.scores.cols, &state.flood));
     memset(state.flood.open, true, pixels * sizeof(bool));
     const size_t count = find_peaks(&state, NULL);

@@ -7,8 +7,9 @@
 enum { TL_MAX_SCALES = 8, TL_MAX_CHANNELS = 32 };
 
 typedef struct {
-    tl_stack scores;   /* [scales, rows, cols], the finest first; 0 off the part */
-    const float *channels[TL_MAX_SCALES]; /* [channel_count, rows, cols]: the signed images behind each map */
+    tl_stack scores; /* [scales, rows, cols], the finest first; 0 off the part */
+    /* Each is [channel_count, rows, cols]: the signed images behind one map. */
+    const float *channels[TL_MAX_SCALES];
     size_t channel_count;
     /* [rows, cols]: the regions that are clear enough to show their own edges, each with a
      * positive number of its own, and 0 elsewhere. */

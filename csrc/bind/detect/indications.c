@@ -41,7 +41,8 @@ static void check_channels(lua_State *L, int list, tl_evidence *evidence) {
         const tl_stack channels = tl_check_stack(L, -1, "the channels");
         const size_t count = scale == 0 ? channels.frames : evidence->channel_count;
         if (count > TL_MAX_CHANNELS)
-            tl_raise(L, "expected 1 to %d channels for each scale, got %zu", TL_MAX_CHANNELS, count);
+            tl_raise(L, "expected 1 to %d channels for each scale, got %zu", TL_MAX_CHANNELS,
+                     count);
         tl_check_has_shape(L, -1, "the channels", TL_SHAPE(count, scores.rows, scores.cols));
         tl_check_finite(L, -1, "the channels");
         evidence->channels[scale] = channels.data;

@@ -6,6 +6,9 @@
 #include "base/parallel.h"
 #include "base/size.h"
 
+/* A very long recording gets fewer probes, or they would outweigh all else that streaming holds. */
+enum { MOST_CHECKSUMS = 1 << 24 };
+
 typedef struct {
     uint32_t checksum, seen; /* the last place that had it, from 1; 0 in a free slot */
 } slot;
@@ -17,7 +20,8 @@ typedef struct {
 } recurrence_job;
 
 tl_status tl_recurrence_start(tl_context *ctx, size_t places, size_t pixels, tl_recurrence *found) {
-    const size_t probes = tl_size_min(pixels / TL_PROBE_PIXELS, TL_MOST_PROBES);
+    const size_t affordable = tl_size_min(tl_size_blocks(MOST_CHECKSUMS, places), TL_MOST_PROBES);
+    const size_t probes = tl_size_min(pixels / TL_PROBE_PIXELS, affordable);
     TL_SCRATCH(ctx, uint32_t, ages, tl_size_mul(places, probes));
     *found = (tl_recurrence){places, probes, pixels / tl_size_max(probes, 1), ages};
     return TL_OK;

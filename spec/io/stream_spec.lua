@@ -42,13 +42,21 @@ describe("a recording", function()
     assert.is_false(reels.is_reel(check.with_free_memory(0, tl.read, path).frames))
   end)
 
+  it("is read 48 MB at a time, or a quarter of the free memory if that is less", function()
+    local frames = { raw_shape = { 1000, 1000 }, raw_type = "uint8", crop = { height = 250 } }
+    local path = check.sparse { [1999999] = "x" }
+    for free, batch in pairs { [4e8] = 48, [8e7] = 20 } do
+      assert.equal(batch, check.with_free_memory(free, reading.open, path, frames).frames.batch)
+    end
+  end)
+
   it("is inspected from its file alike, held or streamed", function()
     local path, records = saved "plate.tif", {}
     for index, free in ipairs { 1e12, 0 } do
       local out = support.folder()
       local given = { out = out, material = "cfrp", reading = { crop = { x = 3, y = 2 } } }
       local record = check.with_free_memory(free, tl.inspect, path, given)
-      assert.same({ 1, 3 }, { #record.defects, record.window.x })
+      assert.same({ 1, 3, 3 }, { #record.defects, record.window.x, record.metadata.crop.x })
       record.created = nil
       records[index] = json.encode(record) .. support.read(out .. "/map.tif")
     end
@@ -64,7 +72,7 @@ describe("a recording", function()
     assert.is_true(reels.is_reel(passed.reference.frames))
   end)
 
-  it("is read from several stacks, 48 MB at a time", function()
+  it("is read from several stacks", function()
     local paths = { support.folder() .. "/1.tif", support.folder() .. "/2.tif" }
     tl.save(paths[1], PLATE.frames:slice(1, 1, 30))
     tl.save(paths[2], PLATE.frames:slice(1, 31, 60))
@@ -72,7 +80,6 @@ describe("a recording", function()
     for _, frame in ipairs { 2, 32, 3 } do
       assert.same(PLATE.frames[frame]:totable(), seq.frames[frame]:totable())
     end
-    assert.equal(48e6, 4 * 40 * 50 * seq.frames.batch)
   end)
 
   it("is refused if its file is touched, grows or is replaced between two passes", function()

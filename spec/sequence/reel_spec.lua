@@ -189,3 +189,20 @@ describe("the passes of a check", function()
     assert.is_true(frames_read(coarse) < 5)
   end)
 end)
+
+describe("the search for torn frames", function()
+  it("holds under 100 MB for 40,000 of them #slow", function()
+    local run = support.run_lua [[
+      local reels = require "thermolua.sequence.reel"
+      local frames = reels.new({ 40000, 128, 128 }, 100, function(_, out)
+        out:assign(0 / 0)
+      end)
+      local function kilobytes()
+        return io.open("/proc/self/status"):read("a"):match "VmHWM:%s*(%d+)"
+      end
+      local all, before = tl.arange(#frames):totable(), kilobytes()
+      require("thermolua.core").torn_frames(frames, all, 0)
+      print(kilobytes() - before)]]
+    assert.is_true(tonumber(run.stdout) < 100000)
+  end)
+end)

@@ -17,10 +17,13 @@ local stream = {}
 -- An inspection works with about so many images of the frames' size, beside the recording.
 local WORKING_IMAGES = 400
 
--- Of the free memory: what a recording and those images may take, and what is unpacked at once.
-local HELD_SHARE, UNPACKED_SHARE = 0.75, 0.25
+-- Of the free memory: what a recording and those images may take, and what is read at once.
+local HELD_SHARE, READ_SHARE = 0.75, 0.25
 
-local BATCH_BYTES, MOST_READERS = 48e6, 4
+-- Batches of a pass overlap by a few frames, and at this size that costs little.
+local BATCH_BYTES = 48e6
+
+local MOST_READERS = 4 -- of one file, each of which has to find its frames anew
 
 ---@param bytes number
 ---@param window tl.FileWindow
@@ -93,7 +96,7 @@ local function unpack_frames(feed, count)
       { path = path, handle = handle, before = first - 1, first = 1, frames = #frames }
     return stamps, losses
   end
-  local stamps, losses = survey(feed, count, UNPACKED_SHARE * core.free_memory(), read_and_keep)
+  local stamps, losses = survey(feed, count, READ_SHARE * core.free_memory(), read_and_keep)
   local whole = { x = 1, y = 1, width = window.width, height = window.height, step = 1 }
   return { files = files, settings = { frame_axis = 1 }, window = whole }, stamps, losses
 end
@@ -167,8 +170,9 @@ function stream.open(feed, count)
     feed, stamps, losses = unpack_frames(feed, count)
   end
   local read, window = reader_of(feed), feed.window
+  local batch_bytes = math.min(BATCH_BYTES, READ_SHARE * core.free_memory())
   if not is_sequential then
-    stamps, losses = survey(feed, count, BATCH_BYTES, read)
+    stamps, losses = survey(feed, count, batch_bytes, read)
   end
   local function fill(numbers, out)
     for run, frames in reels.runs(numbers, out) do
@@ -177,7 +181,7 @@ function stream.open(feed, count)
     progress.report(listener, numbers[#numbers], count, "a pass over the recording")
   end
   local shape = { count, window.height, window.width }
-  return reels.new(shape, frames_in(BATCH_BYTES, window), fill), stamps, losses
+  return reels.new(shape, frames_in(batch_bytes, window), fill), stamps, losses
 end
 
 return stream

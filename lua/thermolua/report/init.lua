@@ -152,6 +152,8 @@ topic.define {
   run = function(input, given)
     if PATHS.accept(input) then
       local how = merged({ progress = given.progress }, given.reading)
+      given.metadata = merged(given.reading, given.metadata)
+      given.metadata.progress = nil
       return reading.streamed(input, how, function(seq)
         return inspect(seq, given)
       end)
